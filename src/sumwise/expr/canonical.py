@@ -1,0 +1,100 @@
+"""The canonical form: one name for every order and grouping of a sum or a product.
+
+A `Form` is a nested tuple, cheap to hash and compare: ("n", index), ("c", numerator, denominator),
+("+", *terms), ("*", *factors), ("^", base, exponent), or (name, operand) for "negate", "invert", "halve" and
+"sqrt". Subtraction adds a negation, and division multiplies by an inverse.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from sumwise.expr.tree import Const, Expr, Neg, Op, Ref
+
+Form = tuple[Any, ...]
+# A term or factor, and whether it is subtracted or divided by.
+Part = tuple[Expr, bool]
+
+INVERSE_OF = {"+": "negate", "*": "invert"}
+UNDOING = {"+": "-", "*": "/"}
+ONE = Const(Fraction(1))
+
+
+def leaf_form(leaf: Ref | Const) -> Form:
+    if isinstance(leaf, Ref):
+        return ("n", leaf.index)
+    return ("c", leaf.value.numerator, leaf.value.denominator)
+
+
+def merged(operator: str, *forms: Form) -> Form:
+    """The sum or product of `forms`, flattened and sorted."""
+    parts = [part for form in forms for part in (form[1:] if form[0] == operator else (form,))]
+    return parts[0] if len(parts) == 1 else (operator, *sorted(parts))
+
+
+def transformed(name: str, form: Form, *, simplify: bool = True) -> Form:
+    """With `simplify`, -(-a) is a and -(a + b) is -a + -b; likewise for inverses and products."""
+    if simplify and name in INVERSE_OF.values():
+        if form[0] == name:
+            return form[1]
+        if INVERSE_OF.get(form[0]) == name:
+            return merged(form[0], *(transformed(name, part) for part in form[1:]))
+    return (name, form)
+
+
+def to_form(expr: Expr) -> Form:
+    match expr:
+        case Neg(operand):
+            return transformed("negate", to_form(operand))
+        case Op("-", left, right):
+            return merged("+", to_form(left), transformed("negate", to_form(right)))
+        case Op("/", left, right):
+            inverse = transformed("invert", to_form(right))
+            return inverse if left == ONE else merged("*", to_form(left), inverse)
+        case Op("^", left, right):
+            return ("^", to_form(left), to_form(right))
+        case Op(operator, left, right):
+            return merged(operator, to_form(left), to_form(right))
+        case _:
+            return leaf_form(expr)
+
+
+def _plain_parts_first(operator: str, parts: list[Part]) -> list[Part]:
+    return sorted(parts, key=lambda part: part[1])
+
+
+def to_expr(form: Form, arrange: Callable[[str, list[Part]], list[Part]] = _plain_parts_first) -> Expr:
+    """A tree for `form`. `arrange` orders the parts of each sum and product."""
+    match form:
+        case ("n", index):
+            return Ref(index)
+        case ("c", numerator, denominator):
+            return Const(Fraction(numerator, denominator))
+        case ("negate", operand):
+            return Neg(to_expr(operand, arrange))
+        case ("invert", operand):
+            return Op("/", ONE, to_expr(operand, arrange))
+        case ("halve", operand):
+            return Op("/", to_expr(operand, arrange), Const(Fraction(2)))
+        case ("sqrt", operand):
+            return Op("^", to_expr(operand, arrange), Const(Fraction(1, 2)))
+        case ("^", base, exponent):
+            return Op("^", to_expr(base, arrange), to_expr(exponent, arrange))
+    operator, inverse = form[0], INVERSE_OF[form[0]]
+    parts = [(to_expr(part[1] if part[0] == inverse else part, arrange), part[0] == inverse) for part in form[1:]]
+    return chain(operator, arrange(operator, parts))
+
+
+def chain(operator: str, parts: Sequence[Part]) -> Expr:
+    """The sum or product of `parts`, worked from left to right."""
+    (expr, undone), *rest = parts
+    if undone:
+        expr = Neg(expr) if operator == "+" else Op("/", ONE, expr)
+    for part, undone in rest:
+        expr = Op(UNDOING[operator] if undone else operator, expr, part)
+    return expr
+
+
+def canonical(expr: Expr) -> Expr:
+    """The same tree for expressions that differ only in the order and grouping of sums and products."""
+    return to_expr(to_form(expr))
