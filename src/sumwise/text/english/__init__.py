@@ -1,0 +1,13 @@
+"""Reading English."""
+
+from sumwise.text.english.quantities import find_quantities
+from sumwise.text.english.sentences import find_question, skip_exercise_number
+from sumwise.text.folding import fold_case
+from sumwise.text.problem import Problem
+
+
+def read(text: str) -> Problem:
+    folded = fold_case(text)
+    start = skip_exercise_number(folded)
+    question, asks = find_question(folded, start)
+    return Problem(text, "en", tuple(find_quantities(text, start)), start, question, asks)

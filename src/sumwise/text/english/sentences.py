@@ -1,0 +1,58 @@
+"""Where a problem starts and where it asks its question. All functions take case-folded text."""
+
+import re
+
+_EXERCISE_NUMBER = re.compile(
+    r"""\s*(?:
+        (?:question|problem|exercise|example|task|ex\.?|no\.?|q\.?|\#)\ ?\#?\d{1,3}(?:\.\d{1,2})?[a-z]?\b
+            (?:\s*[.:)-]+(?!\d))?
+      | (?:\(\d{1,3}[a-z]?\)|\[\d{1,3}\]|\d{1,3}[a-z]?(?:\.?\)|[.:](?![\d.]))|\d{1,2}\.\d{1,2}[.)](?=\s))
+            (?!\s*[-+*/×÷=]\s|\s*$)
+      | \d{1,3}\ ?-\ (?=[a-z]{1,}\ )
+      | \(?[a-h]\)
+    )\s*""",
+    re.VERBOSE,
+)
+_ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "mt", "rs", "no", "sq", "a.m", "p.m")
+_NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(word)})(?<!\b{re.escape(word)} )" for word in _ABBREVIATIONS)
+_SENTENCE_END = re.compile(rf"[?!][?!.]*|{_NOT_ABBREVIATED}\.+(?!\d)")
+_ASKING = re.compile(
+    r"""\bhow\b | \bwhat(?:s)?\b
+      | (?:^|(?<=[,;:\n])|\b(?:please|then|now|and)\ )\s*
+        (?:find|calculate|compute|determine|evaluate|solve|work\ out|figure\ out|convert|express|tell\ me
+          |add|subtract|multiply|divide|share|increase|decrease|give\ the|write|which)\b
+      | \b(?:find|calculate|compute|determine|work\ out)\ (?:the|out|his|her|its|their)\b""",
+    re.VERBOSE,
+)
+_DIRECT_QUESTION = re.compile(r"\bhow (?:many|much|long|far|old)\b")
+_BARE_SUM = re.compile(r"[\d\s.,()%x×÷*/+=-]+")
+
+
+def skip_exercise_number(text: str) -> int:
+    label = _EXERCISE_NUMBER.match(text)
+    return label.end() if label and label.end() < len(text) else 0
+
+
+def find_question(text: str, start: int) -> tuple[tuple[int, int], bool]:
+    """The question's span, and whether anything is really asked."""
+    sentences = _sentences(text, start)
+    marked = [span for span in sentences if "?" in text[span[0] : span[1]]]
+    for cue in (_DIRECT_QUESTION, _ASKING):
+        for begin, end in reversed(marked[-1:] or sentences):
+            if asking := cue.search(text[begin:end]):
+                return _trimmed(text, begin + asking.start(), end), True
+    if marked:
+        return marked[-1], True
+    return sentences[-1], bool(_BARE_SUM.fullmatch(text, start))
+
+
+def _sentences(text: str, start: int) -> list[tuple[int, int]]:
+    ends = [match.end() for match in _SENTENCE_END.finditer(text, start)]
+    spans = [_trimmed(text, begin, end) for begin, end in zip([start, *ends], [*ends, len(text)], strict=True)]
+    worded = [(begin, end) for begin, end in spans if any(map(str.isalnum, text[begin:end]))]
+    return worded or [(start, len(text))]
+
+
+def _trimmed(text: str, begin: int, end: int) -> tuple[int, int]:
+    piece = text[begin:end]
+    return end - len(piece.lstrip()), begin + len(piece.rstrip())

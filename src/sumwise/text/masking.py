@@ -1,0 +1,55 @@
+"""The text that an encoder reads: quantities masked, and one spacing however the text was typed."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from sumwise.text.english.quantities import CURRENCY_SIGNS
+from sumwise.text.folding import fold
+from sumwise.text.problem import Problem
+
+# Marks a quantity. It is a control character, and those are removed from the user's own text.
+MASK = "\x1a"
+
+_ONE_CURRENCY = str.maketrans(dict.fromkeys(CURRENCY_SIGNS, "$"))
+_PIECE = re.compile(r"[^\W\d_]+|\d+|\S")
+_SPACE_TO_CLOSE = re.compile(r" (?=[.,?!%;:)/-])|(?<=[(/-]) | (?=n ' t\b)| (?=')|(?<=') (?=(?:s|t|d|m|ll|re|ve)\b)")
+_BRACKETED_MASK = re.compile(rf"\({MASK}\)")
+
+
+class MaskedText(NamedTuple):
+    text: str
+    question: tuple[int, int]
+
+
+def mask_quantities(problem: Problem, *, lowercase: bool) -> MaskedText:
+    begin, end = problem.question
+    for quantity in problem.quantities:  # no cut may fall inside a quantity
+        begin = quantity.start if quantity.start < begin < quantity.end else begin
+        end = quantity.end if quantity.start < end < quantity.end else end
+    before, question, after = (
+        _masked(problem, *span, lowercase=lowercase)
+        for span in ((problem.start, begin), (begin, end), (end, len(problem.text)))
+    )
+    # The question's last token becomes the goal vector, so it is always a mark.
+    if not question.endswith(("?", ".")):
+        question = question.rstrip("!") + "?"
+    offset = len(before) + bool(before)
+    return MaskedText(" ".join(filter(None, (before, question, after))), (offset, offset + len(question)))
+
+
+def _masked(problem: Problem, begin: int, end: int, *, lowercase: bool) -> str:
+    pieces = []
+    for quantity in problem.quantities:
+        if begin <= quantity.start < end:
+            pieces += [_printable(problem.text[begin : quantity.start]), MASK, quantity.unit]
+            begin = quantity.end
+    text = " ".join([*pieces, _printable(problem.text[begin:end])])
+    # Parting every symbol from its word also keeps a typed "<mask>" from reading as the special token.
+    spaced = " ".join(_PIECE.findall(text.lower() if lowercase else text))
+    return _BRACKETED_MASK.sub(MASK, _SPACE_TO_CLOSE.sub("", spaced))
+
+
+def _printable(text: str) -> str:
+    text = unicodedata.normalize("NFC", fold(text)).translate(_ONE_CURRENCY)
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)

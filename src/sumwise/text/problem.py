@@ -1,0 +1,47 @@
+"""What reading a text yields."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+
+MAX_CHARACTERS = 2000
+MAX_QUANTITIES = 20
+MAX_DIGITS = 100
+
+
+class Kind(Enum):
+    """How a quantity was written."""
+
+    NUMBER = auto()
+    FRACTION = auto()
+    PERCENT = auto()
+    DOZENS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A number that was read: `text` is the problem's text from `start` up to `end`."""
+
+    text: str
+    value: Fraction
+    start: int
+    end: int
+    kind: Kind = Kind.NUMBER
+    # Meaning inside the span that must outlive masking: "%" for "15%", "times" for "twice".
+    unit: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    text: str
+    language: str
+    quantities: tuple[Quantity, ...]
+    # Where the problem begins, after any exercise number.
+    start: int
+    # The question's span; the last sentence if the text asks nothing.
+    question: tuple[int, int]
+    asks: bool
+
+    @property
+    def values(self) -> list[Fraction]:
+        return [quantity.value for quantity in self.quantities]

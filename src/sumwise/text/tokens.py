@@ -1,0 +1,64 @@
+"""From a problem to an encoder's token ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from sumwise.errors import Refusal
+from sumwise.settings import Settings
+from sumwise.text.masking import MASK, mask_quantities
+from sumwise.text.problem import Problem
+
+
+class TokenSettings(Settings):
+    mask_token: str
+    pad_id: int
+    max_tokens: int
+    lowercase: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TokenizedProblem:
+    problem: Problem
+    ids: list[int]
+    quantity_positions: list[int]
+    question_positions: range
+
+
+class ProblemTokenizer:
+    def __init__(self, tokenizer: Tokenizer, settings: TokenSettings) -> None:
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        self.tokenizer = tokenizer
+        self.settings = settings
+        self._mask_id = tokenizer.token_to_id(settings.mask_token)
+
+    def __call__(self, problem: Problem) -> TokenizedProblem:
+        """Raises `Refusal` if the problem is longer than the encoder can read."""
+        masked = mask_quantities(problem, lowercase=self.settings.lowercase)
+        mask_token = self.settings.mask_token
+        encoding = self.tokenizer.encode(masked.text.replace(MASK, mask_token))
+        ids = encoding.ids
+        if len(ids) > self.settings.max_tokens:
+            raise Refusal(
+                f"The text is {len(ids)} tokens long; this model's limit is {self.settings.max_tokens}. "
+                "Shorten the problem."
+            )
+        begin, end = (len(masked.text[:offset].replace(MASK, mask_token)) for offset in masked.question)
+        question = [
+            position for position, (first, last) in enumerate(encoding.offsets) if first < end and last > begin
+        ] or [len(ids) - 1]
+        quantities = [position for position, token in enumerate(ids) if token == self._mask_id]
+        return TokenizedProblem(problem, ids, quantities, range(question[0], question[-1] + 1))
+
+    def pad(self, batch: Sequence[TokenizedProblem]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Token ids and the attention mask, each [problems, tokens]."""
+        ids = np.full((len(batch), max(len(item.ids) for item in batch)), self.settings.pad_id, np.int64)
+        mask = np.zeros_like(ids)
+        for row, item in enumerate(batch):
+            ids[row, : len(item.ids)] = item.ids
+            mask[row, : len(item.ids)] = 1
+        return ids, mask
