@@ -1,0 +1,26 @@
+"""What `--data` can name: a known data set, or a user's file."""
+
+from functools import partial
+from pathlib import Path
+
+from sumwise.data.corpus import ENGLISH, SUITE, WRITTEN
+from sumwise.data.files import read_rows
+from sumwise.data.public import PUBLIC_SETS
+from sumwise.data.rows import DataSet
+from sumwise.data.suite import SOURCES, suite_set
+from sumwise.errors import SumwiseError
+
+_SUITE_PARTS = [suite_set(f"suite/{source}", [source], f"The suite's part of {source}") for source in SOURCES]
+KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in (WRITTEN, SUITE, *_SUITE_PARTS, ENGLISH)}
+# Folds and parts are left out of listings.
+MAIN_SETS = [data_set for name, data_set in KNOWN_SETS.items() if "/" not in name]
+
+
+def open_data(name: str) -> DataSet:
+    if name.lower() in KNOWN_SETS:
+        return KNOWN_SETS[name.lower()]
+    path = Path(name)
+    if not path.exists():
+        known = ", ".join(data_set.name for data_set in MAIN_SETS)
+        raise SumwiseError(f"{name} is neither a file nor a known data set. The sets are: {known}.")
+    return DataSet(path.name, {"all": partial(read_rows, path)})

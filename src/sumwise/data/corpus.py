@@ -1,0 +1,81 @@
+"""The training corpus of the bundled English model."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+
+from sumwise.data import formats
+from sumwise.data.labels import parse_answer
+from sumwise.data.mirror import fetch
+from sumwise.data.public import ATHENA, PUBLIC_SETS
+from sumwise.data.rows import DataSet, Row, is_right
+from sumwise.data.suite import SOURCES, suite_rows, suite_set
+from sumwise.data.twins import TwinIndex, common_words
+from sumwise.expr import Const, walk
+
+_MATH23K_TEST = "SCNU203/Math23k/math23k_test.json"
+_UNBIASED_TEST = f"{ATHENA}/umwp/test.csv"
+# Of equal texts the first is kept, so originals stand before their rewordings.
+_PUBLIC_SOURCES = ("mawps-2373", "allarith", "paramawps", "noise", "gsm8k", "gsm8k-steps", "math23k-en")
+
+
+def _written_rows() -> list[Row]:
+    paths = sorted(Path(__file__).with_name("written").glob("*.jsonl"))
+    return [row for path in paths for row in formats.written(path, "written")]
+
+
+WRITTEN = DataSet("written", {"all": _written_rows}, "Model-written for this project", "Apache-2.0")
+
+
+def protected_translations() -> set[str]:
+    """Ids of the math23k-en rows that translate a test problem of Math23k or of UnbiasedMWP."""
+    test_keys = re.findall(r'"id":\s*"(\d+)"', fetch(_MATH23K_TEST).read_text("utf-8"))
+    ids = {f"math23k-en:{key}" for key in test_keys}
+    # No id links UnbiasedMWP to Math23k, so a row goes if it reaches a test answer from that problem's numbers.
+    unbiased: dict[int, list[tuple[Fraction, set[Fraction | None]]]] = {}
+    for record in formats.read_records(fetch(_UNBIASED_TEST)):
+        if (answer := parse_answer(record["Answer"])) is not None:
+            numbers = {Fraction(1), *map(parse_answer, record["Numbers"].split())}
+            unbiased.setdefault(round(answer), []).append((answer, numbers))
+    for row in PUBLIC_SETS["math23k-en"].rows("all"):
+        if row.equation and row.answer is not None:
+            used = {node.value for node in walk(row.equation) if isinstance(node, Const)}
+            alike = unbiased.get(round(row.answer), [])
+            if any(is_right(row.answer, answer) and used <= numbers for answer, numbers in alike):
+                ids.add(row.id)
+    return ids
+
+
+def _training_rows() -> list[Row]:
+    """Every source, less each story that has a near-duplicate in the suite or in a protected test set."""
+    rows = [row for source in _PUBLIC_SOURCES for row in PUBLIC_SETS[source].rows("all")] + _written_rows()
+    translations = protected_translations()
+    held_out = [
+        *suite_rows(SOURCES, "validation"),
+        *suite_rows(SOURCES, "test"),
+        *PUBLIC_SETS["svamp"].rows("test"),
+        *(row for row in rows if row.id in translations),
+    ]
+    cased = (row.text for row in rows if row.source != "written")  # some written problems are all lower case
+    index = TwinIndex([row.text for row in held_out], common_words(cased))
+    barred = {row.story for row in held_out} | {row.story for row in rows if index.twins_of(row.text)}
+    distinct: dict[str, Row] = {}
+    for row in rows:
+        if row.story not in barred and (row.source != "math23k-en" or row.text.endswith("?")):
+            distinct.setdefault(re.sub(r"\.0\b|\W", "", row.text.lower()), row)
+    return list(distinct.values())
+
+
+SUITE = suite_set("suite", SOURCES, "Held out from the bundled model; suite/NAME is one of its five sets")
+ENGLISH = DataSet(
+    "english",
+    {"train": _training_rows, "validation": SUITE.splits["validation"]},
+    "What the bundled model trains on, with the suite's validation half",
+    "as its sets",
+    (
+        *SUITE.files,
+        *(file for source in (*_PUBLIC_SOURCES, "svamp") for file in PUBLIC_SETS[source].files),
+        _MATH23K_TEST,
+        _UNBIASED_TEST,
+    ),
+)

@@ -1,0 +1,140 @@
+"""Users' files: JSON Lines, JSON, CSV or TSV with a `text` column, or plain text with a problem a line."""
+
+import codecs
+import csv
+import io
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sumwise.data.labels import parse_answer, parse_equation
+from sumwise.data.rows import Row
+from sumwise.data.splits import story_of
+from sumwise.errors import SumwiseError
+from sumwise.expr import ExpressionError
+
+MAX_BYTES = 50_000_000
+STANDARD_INPUT = Path("-")
+
+_FIELDS = {"question": "text", "problem": "text"} | {name: name for name in ("text", "id", "answer", "equation")}
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+# A row's fields by their usual names, or why the row cannot be read.
+Record = dict[str, str] | str
+
+
+def read_rows(path: Path) -> list[Row]:
+    """One row for each problem. A row that cannot be read carries its `fault`, and the others go on."""
+    text = _read_text(path)
+    suffix = path.suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        records = _table_records(text, path)
+    elif suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith("{"):
+        records = _json_records(text, path)
+    else:
+        records = ((number, {"text": line}) for number, line in _filled_lines(text))
+    rows = [_to_row(number, record, path.name) for number, record in records]
+    if not rows:
+        raise SumwiseError(f"{path} holds no problems.")
+    return rows
+
+
+def _read_text(path: Path) -> str:
+    try:
+        if path == STANDARD_INPUT:
+            raw = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with path.open("rb") as file:
+                raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SumwiseError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(raw) > MAX_BYTES:
+        raise SumwiseError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB. Split it.")
+    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS.items() if raw.startswith(mark)]
+    for encoding in marked[:1] or ["utf-8", "cp1252"]:
+        try:
+            text = raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return unicodedata.normalize("NFC", text.replace("\ufeff", "").rstrip("\x1a"))
+    raise SumwiseError(f"{path} is not a text file. Save it as CSV, JSON Lines or plain text, in UTF-8.")
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line.strip()) for number, line in enumerate(_LINE_BREAK.split(text), 1) if line.strip())
+
+
+def _json_records(text: str, path: Path) -> Iterator[tuple[int, Record]]:
+    try:
+        whole = json.loads(text, parse_float=str, parse_int=str)
+    except (ValueError, RecursionError) as error:
+        if text.lstrip().startswith("[") or text.split(maxsplit=1)[:1] == ["{"]:
+            if not _is_json_object(next(_filled_lines(text))[1]):
+                raise SumwiseError(f"{path} is not valid JSON: {error}.") from None
+    else:
+        yield from enumerate(map(_json_fields, whole if isinstance(whole, list) else [whole]), 1)
+        return
+    for number, line in _filled_lines(text):
+        valid = _is_json_object(line)
+        yield number, _json_fields(json.loads(line, parse_float=str, parse_int=str) if valid else None)
+
+
+def _is_json_object(line: str) -> bool:
+    try:
+        return isinstance(json.loads(line, parse_int=str), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _json_fields(value: Any) -> Record:
+    if not isinstance(value, dict):
+        return "the row is not a JSON object"
+    return _named({key: str(field) for key, field in value.items() if field is not None})
+
+
+def _named(fields: dict[str, str]) -> dict[str, str]:
+    found = {name.strip().lower(): field.strip() for name, field in fields.items()}
+    return {usual: found[name] for name, usual in _FIELDS.items() if found.get(name)}
+
+
+def _table_records(text: str, path: Path) -> Iterator[tuple[int, Record]]:
+    """The header is the first row, under any delimiter, with a column for the text."""
+    csv.field_size_limit(MAX_BYTES)
+    for delimiter in ",;\t|":
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        header = next((row for row in reader if "text" in _named(dict.fromkeys(row, "filled"))), None)
+        if header is None:
+            continue
+        for cells in reader:
+            if "".join(cells[len(header) :]).strip():
+                yield reader.line_num, f"the row has more cells than the header; quote text that holds {delimiter!r}"
+            elif "".join(cells).strip() and cells != header:
+                yield reader.line_num, _named(dict(zip(header, cells, strict=False)))
+        return
+    raise SumwiseError(f"{path} has no column called text, question or problem.")
+
+
+def _to_row(number: int, record: Record, source: str) -> Row:
+    if isinstance(record, str):
+        return Row(str(number), "", source, str(number), fault=record)
+    text = record.get("text", "")
+    fault = None if text else "the row has no text"
+    answer = parse_answer(record["answer"]) if "answer" in record else None
+    if "answer" in record and answer is None:
+        fault = fault or "the answer is not one number"
+    try:
+        equation = parse_equation(record["equation"]) if "equation" in record else None
+    except ExpressionError as error:
+        equation, fault = None, fault or f"the equation cannot be read: {error}"
+    return Row(record.get("id", str(number)), text, source, story_of(text), answer, equation, fault=fault)

@@ -1,0 +1,130 @@
+"""Readers for the public data sets. Each maps one layout's fields to rows."""
+
+import ast
+import csv
+import json
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from sumwise.data.labels import parse_answer, try_equation, value_of
+from sumwise.data.rows import Row
+from sumwise.data.splits import story_of
+from sumwise.expr import Const, Expr, Op
+
+_CONSTANT = re.compile(r"x(\d+)(?:_(\d+))?")
+_FINAL_ANSWER = re.compile(r"The final answer is(.*)\Z", re.DOTALL)
+_PYTHON_OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+
+
+def read_records(path: Path) -> list[Any]:
+    """A well-formed CSV, JSON or JSON Lines file."""
+    with path.open(encoding="utf-8", newline="") as lines:
+        if path.suffix == ".csv":
+            return list(csv.DictReader(lines))
+        return [json.loads(line) for line in lines] if path.suffix == ".jsonl" else json.load(lines)
+
+
+def _row(source: str, key: object, text: str, answer: object, equation: str, story: str | None = None) -> Row:
+    return Row(
+        f"{source}:{key}", text, source, story or story_of(text), parse_answer(answer), try_equation(equation)
+    )
+
+
+def athena_csv(path: Path, source: str) -> Iterator[Row]:
+    for index, record in enumerate(read_records(path)):
+        yield Row(
+            id=f"{source}:{path.parent.name}/{path.stem}/{index}",
+            text=record["Text"],
+            source=source,
+            story=story_of(record["Text"]),
+            answer=parse_answer(record["Answer"]),
+            equation=try_equation(_CONSTANT.sub(lambda x: f"{x[1]}.{x[2] or 0}", record["Equation"])),
+            numbers=tuple(parse_answer(number) or Fraction(0) for number in record["Numbers"].split()),
+        )
+
+
+def mawps(path: Path, source: str) -> Iterator[Row]:
+    """MAWPS and ParaMAWPS. A paraphrase's id ends in that of the problem it rewords."""
+    for record in read_records(path):
+        key = int(record["id"])
+        yield _row(source, key, record["original_text"], record["ans"], record["equation"], f"mawps:{key % 10000}")
+
+
+def allarith(path: Path, source: str) -> Iterator[Row]:
+    for record in read_records(path):
+        yield _row(source, record["iIndex"], record["sQuestion"], record["lSolutions"][0], record["lEquations"][0])
+
+
+def noise(path: Path, source: str) -> Iterator[Row]:
+    for key, equation, answer, _, text in read_records(path):
+        yield _row(source, key, text, answer, equation)
+
+
+def written(path: Path, source: str) -> Iterator[Row]:
+    for index, record in enumerate(read_records(path)):
+        story = f"{source}:{path.stem}/{record['story']}"
+        yield _row(source, f"{path.stem}/{index}", record["text"], record["answer"], record["equation"], story)
+
+
+def math23k_english(texts: Path, equations: Path, source: str) -> Iterator[Row]:
+    """Rows carry Math23k's own ids. The files hold no answers, so those are the equations' values."""
+    pairs = zip(read_records(texts), read_records(equations), strict=True)
+    for key, (text, (equation,)) in enumerate(pairs, start=1):
+        expr = try_equation(equation)
+        yield Row(f"{source}:{key}", text, source, f"{source}:{key}", value_of(expr), expr)
+
+
+def mathwell(path: Path, source: str) -> Iterator[Row]:
+    for index, record in enumerate(read_records(path)):
+        answer = parse_answer(record["answer"])
+        if _passed_review(record) and answer is not None:
+            text = record["question"]
+            yield Row(f"{source}:{index}", text, source, story_of(text), answer, _python_formula(record["solution"]))
+
+
+def edumath(path: Path, source: str) -> Iterator[Row]:
+    """Only problems with one question, whose solution ends in one number that it worked out."""
+    for index, record in enumerate(read_records(path)):
+        text, solution = record["question"], record["solution"]
+        final = _FINAL_ANSWER.search(solution)
+        answer = parse_answer(final[1]) if final else None
+        results = [parse_answer(result) for result in re.findall(r"=\s*(\$?\d[\d,./]*(?: \d+/\d+)?)", solution)]
+        if _passed_review(record) and answer is not None and answer in results and text.count("?") <= 1:
+            yield Row(f"{source}:{index}", text, source, story_of(text), answer)
+
+
+def _passed_review(record: dict[str, str]) -> bool:
+    return parse_answer(record["accuracy"]) == parse_answer(record["solvability"]) == 1
+
+
+def _python_formula(code: str) -> Expr | None:
+    """What a function of plain assignments returns. The code is parsed, never run."""
+    names: dict[str, Expr | None] = {}
+
+    def convert(node: ast.expr | None) -> Expr | None:
+        match node:
+            case ast.Constant(number) if type(number) in (int, float):
+                return Const(Fraction(str(number)))
+            case ast.Name(name):
+                return names.get(name)
+            case ast.BinOp(left, operator, right) if type(operator) in _PYTHON_OPERATORS:
+                first, second = convert(left), convert(right)
+                return first and second and Op(_PYTHON_OPERATORS[type(operator)], first, second)
+        return None
+
+    try:
+        functions = [node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)]
+    except SyntaxError:
+        return None
+    for statement in functions[0].body if functions else ():
+        match statement:
+            case ast.Assign([ast.Name(name)], value):
+                names[name] = convert(value)
+            case ast.Return(result):
+                return convert(result)
+            case _:
+                break
+    return None

@@ -1,0 +1,83 @@
+"""GSM8K: one equation from each solution's steps, and its sub-questions as further problems."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+from sumwise.data.formats import read_records
+from sumwise.data.labels import parse_answer, try_equation, value_of
+from sumwise.data.rows import Row
+from sumwise.errors import Refusal, SumwiseError
+from sumwise.expr import Const, Expr, Op, Ref, map_leaves
+from sumwise.text import Problem, read_problem
+
+_STEP = re.compile(r"<<([^<>=]+)=[^<>]*>>")
+
+
+def problems(path: Path, source: str) -> Iterator[Row]:
+    for index, record in enumerate(read_records(path)):
+        working, _, answer = record["answer"].rpartition("####")
+        text, steps = record["question"], _Steps(_readable(record["question"]))
+        equations = [steps.inline(step) for step in _STEP.findall(working)]
+        equation = equations[-1] if equations else None
+        yield Row(f"{source}:{index}", text, source, f"gsm8k:{index}", parse_answer(answer), equation)
+
+
+def sub_questions(path: Path, source: str) -> Iterator[Row]:
+    """The story with the question of each step but the last, which the problem itself already asks."""
+    try:
+        from pyarrow import parquet
+    except ModuleNotFoundError:
+        raise SumwiseError(f'Reading {source} needs the train extra: pip install ".[train]"') from None
+    for index, record in enumerate(parquet.read_table(path).to_pylist()):
+        problem = _readable(record["question"])
+        if problem is None:
+            continue
+        begin, end = problem.question
+        if any(begin <= quantity.start < end for quantity in problem.quantities):
+            continue  # replacing this question would remove a fact
+        steps = _Steps(problem)
+        for number, line in enumerate(record["answer"].splitlines()[:-2]):
+            question, _, working = line.partition("**")
+            equations = [steps.inline(step) for step in _STEP.findall(working)]
+            if len(equations) == 1 and isinstance(equations[0], Op) and question.strip().endswith("?"):
+                text = problem.text[:begin] + question.strip() + problem.text[end:]
+                yield Row(
+                    f"{source}:{index}/{number}", text, source, f"gsm8k:{index}", value_of(equations[0]), equations[0]
+                )
+
+
+def _readable(text: str) -> Problem | None:
+    try:
+        return read_problem(text)
+    except Refusal:
+        return None
+
+
+class _Steps:
+    """Puts the expression of each earlier step in place of its result."""
+
+    def __init__(self, problem: Problem | None) -> None:
+        self._stated = problem.values if problem else []
+        self._unused_stated = list(self._stated)
+        self._unused_steps: dict[Fraction, list[Expr]] = {}
+        self._steps: dict[Fraction, Expr] = {}
+
+    def inline(self, step: str) -> Expr | None:
+        parsed = try_equation(step)
+        expr = map_leaves(parsed, self._resolve) if parsed else None
+        value = value_of(expr)
+        if isinstance(expr, Op) and value is not None:
+            self._unused_steps.setdefault(value, []).append(expr)
+            self._steps[value] = expr
+        return expr
+
+    def _resolve(self, leaf: Ref | Const) -> Expr:
+        assert isinstance(leaf, Const)
+        if self._unused_steps.get(leaf.value):
+            return self._unused_steps[leaf.value].pop()
+        if leaf.value in self._unused_stated:
+            self._unused_stated.remove(leaf.value)
+            return leaf
+        return self._steps.get(leaf.value, leaf)

@@ -1,0 +1,45 @@
+"""A labelled problem as its file states it, and a data set of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sumwise.errors import SumwiseError
+from sumwise.expr import Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    id: str
+    text: str
+    source: str
+    # Rows that share a story stay on one side of every split.
+    story: str
+    answer: Fraction | None = None
+    # Over literal numbers. References, if any, point into `numbers`, or without those into the text's quantities.
+    equation: Expr | None = None
+    numbers: tuple[Fraction, ...] = ()
+    # Why a label that the file holds could not be read.
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """Splits are read on demand, so that only the files in use are downloaded."""
+
+    name: str
+    splits: dict[str, Callable[[], list[Row]]]
+    about: str = ""
+    licence: str = ""
+    # Paths in the mirror, as owner/repo/path.
+    files: tuple[str, ...] = ()
+
+    def rows(self, split: str) -> list[Row]:
+        if split not in self.splits:
+            raise SumwiseError(f"{self.name} has no split called {split!r}. It has: {', '.join(self.splits)}.")
+        return self.splits[split]()
+
+
+def is_right(value: Fraction, answer: Fraction) -> bool:
+    """The strict score: within 1e-4 of the answer, relative above 1."""
+    return abs(value - answer) * 10_000 <= max(abs(answer), 1)
