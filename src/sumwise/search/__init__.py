@@ -1,0 +1,1 @@
+"""Thought expansion, written once for training and solving, over a small scorer protocol."""

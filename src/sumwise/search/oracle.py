@@ -1,0 +1,146 @@
+"""The policy that trains: the gold expression says which thoughts are reasonable."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+from sumwise.errors import UnusableRow
+from sumwise.expr import Const, Expr, Neg, Op
+from sumwise.expr.canonical import INVERSE_OF, ONE, Form, leaf_form, merged, transformed
+from sumwise.search.settings import MERGES, ExpansionSettings
+from sumwise.search.thoughts import Thought
+from sumwise.search.thresholds import best_first, sigmoid
+
+_TWO, _THREE, _HALF = (Const(Fraction(value)) for value in ("2", "3", "1/2"))
+# A sum of n terms has 2^n partial sums; past this many terms only the written order is taught.
+_MAX_REORDERED = 8
+# A wrong thought that the model rates lower than this is not a mistake worth following.
+_MISTAKE_FLOOR = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A gold expression in the terms of thought expansion."""
+
+    form: Form
+    depth: int
+    # The nodes of the gold tree, and those together with every other thought that counts as reasonable.
+    path: frozenset[Form]
+    reasonable: frozenset[Form]
+
+    @property
+    def constants(self) -> set[Fraction]:
+        return {Fraction(*form[1:]) for form in self.path if form[0] == "c"}
+
+
+def to_target(gold: Expr, settings: ExpansionSettings, *, double_by_adding: bool = False) -> Target:
+    """Raises `UnusableRow` if the settings' operations cannot express `gold`."""
+    rewriter = _Rewriter(settings, double_by_adding)
+    form = rewriter.rewrite(gold)
+    path = frozenset(rewriter.depths)
+    reordered = frozenset(_reorderings(form) if settings.identity == "algebraic" else ())
+    return Target(form, rewriter.depths[form], path, path | reordered)
+
+
+class _Rewriter:
+    """Restates a tree in merges and transforms, noting the first depth at which each node can appear."""
+
+    def __init__(self, settings: ExpansionSettings, double_by_adding: bool) -> None:
+        self.depths: dict[Form, int] = {}
+        self._settings = settings
+        self._double_by_adding = double_by_adding
+
+    def rewrite(self, expr: Expr) -> Form:
+        match expr:
+            case Neg(operand):
+                return self._transform("negate", self.rewrite(operand))
+            case Op("-", left, right):
+                return self._merge("+", self.rewrite(left), self._transform("negate", self.rewrite(right)))
+            case Op("/", left, right):
+                return self._divide(left, right)
+            case Op("^", base, exponent):
+                return self._power(self.rewrite(base), exponent)
+            case Op("*", left, right) if ONE in (left, right):
+                return self.rewrite(left if right == ONE else right)
+            case Op("*", left, right) if self._double_by_adding and _TWO in (left, right):
+                doubled = self.rewrite(left if right == _TWO else right)
+                return self._merge("+", doubled, doubled)
+            case Op(operator, left, right):
+                return self._merge(operator, self.rewrite(left), self.rewrite(right))
+            case Const(value) if 0 < value < 1 and 1 / value in self._settings.constant_values:
+                return self._transform("invert", self.rewrite(Const(1 / value)))
+            case _:
+                return self._note(leaf_form(expr), 0)
+
+    def _divide(self, left: Expr, right: Expr) -> Form:
+        if right == _TWO and "halve" in self._settings.transforms:
+            return self._transform("halve", self.rewrite(left))
+        inverse = self._transform("invert", self.rewrite(right))
+        return inverse if left == ONE else self._merge("*", self.rewrite(left), inverse)
+
+    def _power(self, base: Form, exponent: Expr) -> Form:
+        if exponent == _HALF:
+            return self._transform("sqrt", base)
+        if exponent not in (_TWO, _THREE):
+            raise UnusableRow("the equation has a power other than a square, a cube or a square root")
+        square = self._merge("*", base, base)
+        return square if exponent == _TWO else self._merge("*", square, base)
+
+    def _transform(self, name: str, form: Form) -> Form:
+        if name not in self._settings.transforms:
+            raise UnusableRow(f"the equation needs the {name} transform")
+        result = transformed(name, form, simplify=self._settings.identity == "algebraic")
+        return self._note(result, (self.depths[form] + 1) | 1)  # the next odd depth
+
+    def _merge(self, operator: str, left: Form, right: Form) -> Form:
+        ready = max(self.depths[left], self.depths[right])
+        return self._note(merged(operator, left, right), (ready | 1) + 1)  # the next even depth
+
+    def _note(self, form: Form, depth: int) -> Form:
+        self.depths[form] = min(depth, self.depths.get(form, depth))
+        return form
+
+
+def _reorderings(form: Form) -> Iterator[Form]:
+    """Every partial sum and partial product within `form`; for a - b - c that includes b + c."""
+    yield form
+    if form[0] in ("n", "c"):
+        return
+    operator, *parts = form
+    for part in parts:
+        yield from _reorderings(part)
+    if operator in MERGES and len(parts) <= _MAX_REORDERED:
+        for size in range(2, len(parts) + 1):
+            for chosen in combinations(parts, size):
+                yield merged(operator, *chosen)
+                if all(part[0] == INVERSE_OF[operator] for part in chosen):
+                    yield merged(operator, *(part[1] for part in chosen))
+
+
+class Oracle:
+    """Keeps the reasonable thoughts, and up to `mistakes` wrong ones a depth that the model itself would keep."""
+
+    def __init__(self, target: Target, settings: ExpansionSettings, mistakes: int = 0) -> None:
+        self._target = target
+        self._max_kept = settings.max_kept
+        self._mistakes = mistakes
+        self._last_depth: int | None = None
+
+    def keep(self, candidates: list[Thought], depth: int) -> list[Thought]:
+        needed, optional, wrong = [], [], []
+        for thought in candidates:
+            if thought.form in self._target.path:
+                needed.append(thought)
+            elif thought.form in self._target.reasonable:
+                optional.append(thought)
+            elif sigmoid(thought.reason_logit) >= _MISTAKE_FLOOR:
+                wrong.append(thought)
+        room = max(0, self._max_kept - len(needed))
+        return needed + best_first(optional)[:room] + best_first(wrong)[: self._mistakes]
+
+    def is_finished(self, candidates: list[Thought], depth: int) -> bool:
+        if self._last_depth is None and any(thought.form == self._target.form for thought in candidates):
+            # A model that is unsure runs past the answer, so learning from mistakes takes one more round.
+            self._last_depth = depth + (2 if self._mistakes else 0)
+        return self._last_depth is not None and depth >= self._last_depth

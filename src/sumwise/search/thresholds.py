@@ -1,0 +1,31 @@
+"""The policy that solves: the model's own scores against its thresholds."""
+
+import math
+
+from sumwise.search.settings import ExpansionSettings
+from sumwise.search.thoughts import Thought
+
+
+def sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
+
+
+def best_first(thoughts: list[Thought]) -> list[Thought]:
+    return sorted(thoughts, key=lambda thought: -thought.reason_logit)
+
+
+class Thresholds:
+    def __init__(self, settings: ExpansionSettings) -> None:
+        self._settings = settings
+
+    def keep(self, candidates: list[Thought], depth: int) -> list[Thought]:
+        passed = [thought for thought in candidates if sigmoid(thought.reason_logit) >= self._settings.reason_threshold]
+        if depth == 0:
+            return passed or candidates
+        return best_first(passed)[: self._settings.max_kept]
+
+    def is_finished(self, candidates: list[Thought], depth: int) -> bool:
+        return depth >= (self._settings.max_depth or 0) or any(
+            thought.answer_logit is not None and sigmoid(thought.answer_logit) >= self._settings.answer_threshold
+            for thought in candidates
+        )
