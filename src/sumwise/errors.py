@@ -1,5 +1,8 @@
 """The failures that a user can cause, and so is told about without a traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SumwiseError(Exception):
     """Bad input, settings or files. The message names the cause."""
@@ -15,3 +18,15 @@ class Refusal(SumwiseError):
 
 class UnusableRow(SumwiseError):
     """One row cannot be trained on. The message is a kind of cause, so that rows can be counted by it."""
+
+
+@contextmanager
+def needing_train_extra(job: str) -> Iterator[None]:
+    """Around imports that only the train extra provides."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SumwiseError(
+            f"{job} needs the train extra ({error.name} is not installed). "
+            'In a clone of sumwise, run: pip install ".[train]"'
+        ) from None

@@ -45,7 +45,7 @@ def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Examp
 class _Aligner:
     """Explains each number of an equation by a quantity or a constant."""
 
-    def __init__(self, problem: Problem, numbers: tuple[Fraction, ...], constants: Collection[Fraction] | None):
+    def __init__(self, problem: Problem, numbers: tuple[Fraction, ...], constants: Collection[Fraction] | None) -> None:
         self._quantities = problem.quantities
         self._numbers = numbers
         self._constants = constants
@@ -53,7 +53,7 @@ class _Aligner:
 
     def align(self, expr: Expr) -> Expr:
         match expr:
-            case Ref(index) if not self._numbers:
+            case Ref(index) if index >= len(self._numbers):
                 return expr
             case Ref(index):
                 # The file's k-th mention of a value is the text's k-th.

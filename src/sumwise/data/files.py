@@ -28,6 +28,7 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_SPREAD_JSON = re.compile(r"\s*(?:\[|\{\s*\n)")
 
 # A row's fields by their usual names, or why the row cannot be read.
 Record = dict[str, str] | str
@@ -35,7 +36,7 @@ Record = dict[str, str] | str
 
 def read_rows(path: Path) -> list[Row]:
     """One row for each problem. A row that cannot be read carries its `fault`, and the others go on."""
-    text = _read_text(path)
+    text = read_text(path)
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         records = _table_records(text, path)
@@ -49,7 +50,7 @@ def read_rows(path: Path) -> list[Row]:
     return rows
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         if path == STANDARD_INPUT:
             raw = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -76,25 +77,28 @@ def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _json_records(text: str, path: Path) -> Iterator[tuple[int, Record]]:
+    """One JSON value for the whole file, or failing that one on each line."""
     try:
-        whole = json.loads(text, parse_float=str, parse_int=str)
-    except (ValueError, RecursionError) as error:
-        if text.lstrip().startswith("[") or text.split(maxsplit=1)[:1] == ["{"]:
-            if not _is_json_object(next(_filled_lines(text))[1]):
-                raise SumwiseError(f"{path} is not valid JSON: {error}.") from None
+        whole = _decode(text)
+    except ValueError as error:
+        if _SPREAD_JSON.match(text):
+            raise SumwiseError(f"{path} is not valid JSON: {error}.") from None
     else:
         yield from enumerate(map(_json_fields, whole if isinstance(whole, list) else [whole]), 1)
         return
     for number, line in _filled_lines(text):
-        valid = _is_json_object(line)
-        yield number, _json_fields(json.loads(line, parse_float=str, parse_int=str) if valid else None)
+        try:
+            yield number, _json_fields(_decode(line))
+        except ValueError:
+            yield number, "the line is not valid JSON"
 
 
-def _is_json_object(line: str) -> bool:
+def _decode(text: str) -> Any:
+    """Numbers stay as they were written, so that they stay exact."""
     try:
-        return isinstance(json.loads(line, parse_int=str), dict)
-    except (ValueError, RecursionError):
-        return False
+        return json.loads(text, parse_float=str, parse_int=str)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def _json_fields(value: Any) -> Record:

@@ -28,9 +28,7 @@ def read_records(path: Path) -> list[Any]:
 
 
 def _row(source: str, key: object, text: str, answer: object, equation: str, story: str | None = None) -> Row:
-    return Row(
-        f"{source}:{key}", text, source, story or story_of(text), parse_answer(answer), try_equation(equation)
-    )
+    return Row(f"{source}:{key}", text, source, story or story_of(text), parse_answer(answer), try_equation(equation))
 
 
 def athena_csv(path: Path, source: str) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from sumwise.data.formats import read_records
 from sumwise.data.labels import parse_answer, try_equation, value_of
 from sumwise.data.rows import Row
-from sumwise.errors import Refusal, SumwiseError
+from sumwise.errors import Refusal, needing_train_extra
 from sumwise.expr import Const, Expr, Op, Ref, map_leaves
 from sumwise.text import Problem, read_problem
 
@@ -26,10 +26,8 @@ def problems(path: Path, source: str) -> Iterator[Row]:
 
 def sub_questions(path: Path, source: str) -> Iterator[Row]:
     """The story with the question of each step but the last, which the problem itself already asks."""
-    try:
+    with needing_train_extra(f"Reading {source}"):
         from pyarrow import parquet
-    except ModuleNotFoundError:
-        raise SumwiseError(f'Reading {source} needs the train extra: pip install ".[train]"') from None
     for index, record in enumerate(parquet.read_table(path).to_pylist()):
         problem = _readable(record["question"])
         if problem is None:
@@ -59,8 +57,7 @@ class _Steps:
     """Puts the expression of each earlier step in place of its result."""
 
     def __init__(self, problem: Problem | None) -> None:
-        self._stated = problem.values if problem else []
-        self._unused_stated = list(self._stated)
+        self._unused_stated = problem.values if problem else []
         self._unused_steps: dict[Fraction, list[Expr]] = {}
         self._steps: dict[Fraction, Expr] = {}
 

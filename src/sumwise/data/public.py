@@ -56,9 +56,7 @@ _SETS = [
     *_folds("mawps", "mawps", "MAWPS as ATHENA uses it (Koncel-Kedziorski et al. 2016)", "Apache-2.0"),
     *_folds("asdiv-a", "asdiv-a", "Arithmetic part of ASDiv (Miao et al. 2020)", "CC BY-NC 4.0"),
     _benchmark("svamp", "svamp", "SVAMP (Patel et al. 2021)", _HOLDS_ASDIV),
-    *_folds(
-        "svamp-1n", "svamp-1-n", "SVAMP one-to-many (Kim et al. 2023)", _HOLDS_ASDIV, "svamp-1-n/fold0/dev.csv"
-    ),
+    *_folds("svamp-1n", "svamp-1-n", "SVAMP one-to-many (Kim et al. 2023)", _HOLDS_ASDIV, "svamp-1-n/fold0/dev.csv"),
     _whole(
         "mawps-2373",
         formats.mawps,

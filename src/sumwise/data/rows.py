@@ -34,10 +34,18 @@ class DataSet:
     # Paths in the mirror, as owner/repo/path.
     files: tuple[str, ...] = ()
 
+    @property
+    def scored_split(self) -> str:
+        """The split that is evaluated unless another is asked for: the last one listed."""
+        return list(self.splits)[-1]
+
     def rows(self, split: str) -> list[Row]:
         if split not in self.splits:
             raise SumwiseError(f"{self.name} has no split called {split!r}. It has: {', '.join(self.splits)}.")
-        return self.splits[split]()
+        try:
+            return self.splits[split]()
+        except (ValueError, KeyError) as error:  # files in SUMWISE_DATA are not checked against their hashes
+            raise SumwiseError(f"The files of {self.name} cannot be read ({error!r}). Fetch them again.") from error
 
 
 def is_right(value: Fraction, answer: Fraction) -> bool:

@@ -43,7 +43,8 @@ def suite_rows(sources: Sequence[str], half: str) -> list[Row]:
 
 def suite_set(name: str, sources: Sequence[str], about: str) -> DataSet:
     files = tuple(file for source in sources for data_set, _ in _holders(source) for file in data_set.files)
-    halves = {half: partial(suite_rows, sources, half) for half in ("validation", "test")}
+    # Validation stands last so that it is scored by default; the test half is for final figures only.
+    halves = {half: partial(suite_rows, sources, half) for half in ("test", "validation")}
     return DataSet(name, dict(halves), about, "as its sets", files)
 
 

@@ -13,8 +13,11 @@ _CARDINAL = (
     rf"(?:{_DIGIT_WORDS}|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b"
 )
-_NEXT_CARDINAL = re.compile(rf"(?:\s+|\ ?-\ ?|(?:(?<=hundred)|(?<=thousand)|(?<=illion)),?\s+(?:and\s+)?){_CARDINAL}")
+_NEXT_CARDINAL = re.compile(
+    rf"(?:\s+|\ ?-\ ?|(?:(?<=hundred)|(?:(?<=thousand)|(?<=illion)),?)\s+(?:and\s+)?){_CARDINAL}"
+)
 _FIRST_CARDINAL = re.compile(rf"(?:a (?=hundred|thousand|[mb]illion))?({_CARDINAL})")
+_SCALE_WORD = re.compile(r"[\s-]+(?:hundred|thousand|[mb]illion)\b")
 _SPOKEN_DECIMALS = re.compile(rf" point((?: (?:{_DIGIT_WORDS})\b){{1,20}})")
 
 _ORDINALS = (
@@ -65,7 +68,7 @@ def read_cardinal(text: str, at: int) -> Reading | None:
     while len(ends) < 30 and (following := _NEXT_CARDINAL.match(text, ends[-1])):
         ends.append(following.end())
     for end in reversed(ends):
-        if end != ends[0] and _starts_a_size(text, at, end):
+        if end != ends[0] and _runs_into_the_next(text, at, end):
             continue
         try:
             value = Fraction(text2num(" ".join(re.findall("[a-z]+", text[first.start(1) : end])), "en"))
@@ -78,9 +81,12 @@ def read_cardinal(text: str, at: int) -> Reading | None:
     return None
 
 
-def _starts_a_size(text: str, at: int, end: int) -> bool:
-    """In "twenty five-dollar bills" the last number word belongs to what follows."""
-    return bool(re.match(r"-[a-z]", text[end : end + 2]) and re.search(r"ty [a-z]+$", text[at:end]))
+def _runs_into_the_next(text: str, at: int, end: int) -> bool:
+    """Whether the last words belong to what follows: "twenty five-dollar bills", "one hundred and two hundred"."""
+    words = text[at:end]
+    if re.search(r"hundred(?:(?!thousand|illion).)*hundred", words):  # which text2num would multiply
+        return True
+    return bool(_SCALE_WORD.match(text, end) or (text.startswith("-", end) and re.search(r"ty [a-z]+$", words)))
 
 
 def is_no_quantity(text: str, at: int, end: int) -> bool:

@@ -1,0 +1,1 @@
+"""Solving on ONNX Runtime, without torch."""

@@ -1,0 +1,76 @@
+"""ATHENA's scorer as one ONNX graph for each of its methods."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from sumwise.bundle import ModelFolder
+from sumwise.errors import SumwiseError
+from sumwise.search.ranking import Guess, guess
+from sumwise.search.scorer import Flags, Integers
+from sumwise.search.settings import ExpansionSettings
+from sumwise.text.tokens import TokenizedProblem
+
+Floats = NDArray[np.float32]
+
+GRAPHS = ("encode", "hint", "transform", "merge", "reason", "answer")
+
+
+class _Graph:
+    """Inputs are named by position, since a variant's graph may drop one that it does not use."""
+
+    def __init__(self, path: str) -> None:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # Each graph has its own threads, which would otherwise spin while the next graph works.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._inputs = {node.name: int(node.name.removeprefix("input")) for node in self._session.get_inputs()}
+
+    def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
+        return self._session.run(None, {name: inputs[position] for name, position in self._inputs.items()})
+
+
+class OnnxAthena:
+    def __init__(self, folder: ModelFolder) -> None:
+        self.tokenizer = folder.tokenizer()
+        try:
+            self._settings = ExpansionSettings.parse(folder.manifest.settings.get("expansion"), "the manifest")
+        except SumwiseError as error:
+            raise folder.damaged(str(error)) from None
+        folder.file("quantized")  # the graphs read their weights from it
+        self._graphs = {name: _Graph(str(folder.file(name))) for name in GRAPHS}
+
+    def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
+        return guess(self, self.tokenizer, self._settings, batch)
+
+    def encode(self, ids: Integers, mask: Integers) -> Floats:
+        return self._graphs["encode"](ids, mask)[0]
+
+    def hint(self, thoughts: Floats, classes: Integers) -> Floats:
+        return self._graphs["hint"](thoughts, classes)[0]
+
+    def transform(self, thoughts: Floats) -> Floats:
+        return self._graphs["transform"](thoughts)[0]
+
+    def merge(self, left: Floats, right: Floats) -> Floats:
+        return self._graphs["merge"](left, right)[0]
+
+    def reason(self, thoughts: Floats, memory: Floats, visible: Flags) -> tuple[Floats, Floats]:
+        logits, updates = self._graphs["reason"](thoughts, memory, visible)
+        return logits, updates
+
+    def answer(self, thoughts: Floats, memory: Floats, visible: Flags) -> Floats:
+        return self._graphs["answer"](thoughts, memory, visible)[0]
+
+    def take(self, array: Floats, rows: Sequence[int]) -> Floats:
+        return array[np.array(rows, np.int64)]
+
+    def join(self, arrays: Sequence[Floats]) -> Floats:
+        return np.concatenate(arrays)
+
+    def floats(self, logits: Floats) -> list[float]:
+        return logits.tolist()

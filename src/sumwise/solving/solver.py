@@ -1,0 +1,107 @@
+"""The one `Solver`: it reads texts, batches them for a model, and words the model's guesses."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Protocol
+
+from sumwise.bundle import Calibration
+from sumwise.errors import Refusal
+from sumwise.expr import Undefined
+from sumwise.search.ranking import Guess
+from sumwise.solving.confidence import calibrated
+from sumwise.solving.solution import Alternative, Quantity, Solution
+from sumwise.solving.steps import work_out
+from sumwise.text import Problem, read_problem
+from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
+
+_BATCH_TOKENS = 640
+_BATCH_PROBLEMS = 16
+_MAX_ALTERNATIVES = 3
+
+
+class Guesser(Protocol):
+    """A model, on any runtime."""
+
+    tokenizer: ProblemTokenizer
+
+    def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
+        """For each problem, at least one guess, the best first."""
+
+
+class ModelSolver:
+    def __init__(self, model: Guesser, calibration: Calibration) -> None:
+        self._model = model
+        self._calibration = calibration
+
+    def solve(self, problems: Iterable[str]) -> list[Solution]:
+        if isinstance(problems, str):
+            raise TypeError("solve takes a list of texts; for one problem, pass [text]")
+        solutions: dict[int, Solution] = {}
+        readable: dict[int, TokenizedProblem] = {}
+        for position, text in enumerate(problems):
+            if not isinstance(text, str):
+                raise TypeError(f"a problem must be a str, not {type(text).__name__}")
+            try:
+                readable[position] = self._model.tokenizer(read_problem(text))
+            except Refusal as refusal:
+                solutions[position] = Solution(status="refused", reason=str(refusal))
+        for positions in _like_lengths(readable):
+            guesses = self._model.guess([readable[position] for position in positions])
+            for position, ranked in zip(positions, guesses, strict=True):
+                solutions[position] = self._word(readable[position].problem, ranked)
+        return [solutions[position] for position in range(len(solutions))]
+
+    def _word(self, problem: Problem, guesses: list[Guess]) -> Solution:
+        quantities = tuple(Quantity(q.text, str(q.value), q.start, q.end) for q in problem.quantities)
+        expression, value, steps = work_out(guesses[0].form, problem)
+        if isinstance(value, Undefined):
+            reason = f"The problem leads to {expression}, which involves {value.cause}. Check its numbers."
+            return Solution(status="refused", quantities=quantities, reason=reason)
+        confidence = calibrated(guesses[0].share, self._calibration)
+        solution = Solution(
+            status="solved",
+            answer=str(value),
+            value=float(value),
+            expression=expression,
+            steps=steps,
+            confidence=confidence,
+            quantities=quantities,
+            alternatives=tuple(self._alternatives(problem, guesses[1:], room=1 - confidence))[:_MAX_ALTERNATIVES],
+        )
+        doubt = self._doubt(problem, confidence)
+        return replace(solution, status="unsure", reason=doubt) if doubt else solution
+
+    def _alternatives(self, problem: Problem, guesses: list[Guess], room: float) -> Iterator[Alternative]:
+        """Their chances are scaled down, if need be, to fit in what the best guess leaves."""
+        chances = [calibrated(guess.share, self._calibration) for guess in guesses]
+        scale = room / sum(chances) if sum(chances) > room else 1
+        for guess, chance in zip(guesses, chances, strict=True):
+            expression, value, _ = work_out(guess.form, problem)
+            if isinstance(value, Fraction):
+                yield Alternative(expression, str(value), chance * scale)
+
+    def _doubt(self, problem: Problem, confidence: float) -> str | None:
+        threshold = self._calibration.threshold
+        if not problem.asks:
+            return "No question was found, so this is a guess at what is wanted. Add the question."
+        if threshold is None:
+            return "This model's validation showed no confidence at which it is reliable. Check the steps."
+        if confidence < threshold:
+            return (
+                f"The confidence is below the {threshold:.0%} needed to call it solved. "
+                "Check the steps, or reword the problem in short, plain sentences."
+            )
+        return None
+
+
+def _like_lengths(items: dict[int, TokenizedProblem]) -> Iterator[list[int]]:
+    """Batches of positions that waste little on padding."""
+    batch: list[int] = []
+    for position in sorted(items, key=lambda position: len(items[position].ids)):
+        if batch and (len(batch) == _BATCH_PROBLEMS or (len(batch) + 1) * len(items[position].ids) > _BATCH_TOKENS):
+            yield batch
+            batch = []
+        batch.append(position)
+    if batch:
+        yield batch
