@@ -1,0 +1,241 @@
+"""ATHENA: Mathematical Reasoning with Thought Expansion (Kim, Kim, Hahn and Han, EMNLP 2023)."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, Self
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from sumwise.bundle import ModelFolder
+from sumwise.data.examples import Example, to_example
+from sumwise.data.rows import Row
+from sumwise.errors import Refusal, SumwiseError, UnusableRow
+from sumwise.expr import format_number
+from sumwise.models.base import Graph, Lesson, Model, stored_weights
+from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
+from sumwise.nn.thoughts import FeedForward, Judge, LayerSettings, Merge, perceptron
+from sumwise.search.expansion import Expansion, Owned, Scored
+from sumwise.search.oracle import Oracle, Target, to_target
+from sumwise.search.ranking import Guess, guess
+from sumwise.search.scorer import Flags, Integers
+from sumwise.search.settings import MERGES, ExpansionSettings
+from sumwise.search.thoughts import HINT_CLASSES, NO_HINT, Thought
+from sumwise.settings import Settings, overlay
+from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
+
+
+class TeachingSettings(Settings):
+    # Wrong thoughts that training keeps at each depth when the model would, so that it learns to recover.
+    mistakes: int = Field(2, ge=0)
+    # Weight of a softmax loss that ranks the answer above the problem's other thoughts.
+    ranking_weight: float = Field(1.0, ge=0)
+    # Share of value hints withheld, so that the words stay the main evidence.
+    hint_dropout: float = Field(0.25, ge=0, le=1)
+    # Teach a * 2 as a + a.
+    double_by_adding: bool = False
+
+
+class AthenaSettings(Settings):
+    encoder: EncoderSettings = EncoderSettings()
+    layers: LayerSettings = LayerSettings()
+    expansion: ExpansionSettings = ExpansionSettings()
+    teaching: TeachingSettings = TeachingSettings()
+
+    def target(self, example: Example) -> Target:
+        return to_target(example.gold, self.expansion, double_by_adding=self.teaching.double_by_adding)
+
+    def fitted_to(self, rows: Sequence[Row]) -> Self:
+        """With the constants and the depth limit, where unset, taken from the training rows."""
+        settings = self
+        if self.expansion.constants is None:
+            used = {constant for target in self._targets(rows) for constant in target.constants}
+            # A constant below 1 is reached by inverting its reciprocal.
+            kept = sorted(value for value in used if not (0 < value < 1 and 1 / value in used))
+            settings = settings._expanding(constants=tuple(map(format_number, kept)))
+        if self.expansion.max_depth is None:
+            depths = [target.depth for target in settings._targets(rows)]
+            settings = settings._expanding(max_depth=min(max(depths, default=0), 100))
+        return settings
+
+    def _expanding(self, **changes: object) -> Self:
+        return self.model_copy(update={"expansion": self.expansion.model_copy(update=changes)})
+
+    def _targets(self, rows: Sequence[Row]) -> list[Target]:
+        constants = None if self.expansion.constants is None else self.expansion.constant_values
+        targets = []
+        for row in rows:
+            with suppress(UnusableRow):  # reported when the rows are prepared
+                targets.append(self.target(to_example(row, constants)))
+        return targets
+
+
+class Athena(Model[Target]):
+    """Shapes are those of `Scorer`."""
+
+    architecture = "athena"
+    settings: AthenaSettings
+
+    def __init__(self, settings: AthenaSettings, encoder: PretrainedEncoder, tokenizer: ProblemTokenizer) -> None:
+        super().__init__()
+        size, expansion = settings.layers, settings.expansion
+        self.settings, self.tokenizer, self.encoder = settings, tokenizer, encoder
+        self.projection = nn.Identity() if encoder.width == size.width else nn.Linear(encoder.width, size.width)
+        self.constants = nn.Parameter(torch.randn(len(expansion.constant_values), size.width))
+        self.constant_layers = perceptron(size)
+        self.hints = nn.Parameter(torch.zeros(HINT_CLASSES, size.width))
+        self.transforms = nn.ModuleDict({name: FeedForward(size) for name in expansion.transforms})
+        self.merges = nn.ModuleList(Merge(size) for _ in MERGES)
+        self.reason = Judge(size, attends=expansion.reasoning != "none")
+        self.answer = Judge(size)
+        self._constant_values = expansion.constant_values
+
+    @classmethod
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
+        fitted = AthenaSettings.parse(settings, "The [model] config").fitted_to(rows)
+        return cls(fitted, *PretrainedEncoder.download(fitted.encoder))
+
+    @classmethod
+    def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
+        stored = AthenaSettings.parse(folder.manifest.settings, f"The manifest in {folder.path}")
+        settings = AthenaSettings.parse(overlay(folder.manifest.settings, changes), "The [model] config")
+        if _shape(settings) != _shape(stored):
+            differing = ", ".join(name for name, value in _shape(settings).items() if value != _shape(stored)[name])
+            raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: {differing}.")
+        encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
+        model = cls(settings, encoder, folder.tokenizer())
+        weights = stored_weights(folder)
+        try:
+            known = dict(zip(stored.expansion.constant_values, weights["constants"], strict=True))
+            weights["constants"] = model._constants_from(known)
+            model.load_state_dict(weights)
+        except (KeyError, ValueError, RuntimeError):
+            raise folder.damaged("its weights do not match its settings") from None
+        return model
+
+    def _constants_from(self, known: dict[Fraction, Tensor]) -> Tensor:
+        """Constants may be added or dropped; those that stay keep what they learned."""
+        table = self.constants.detach().clone()
+        for row, value in enumerate(self._constant_values):
+            table[row] = known.get(value, table[row])
+        return table
+
+    def prepare(self, row: Row) -> Lesson[Target]:
+        example = to_example(row, self._constant_values)
+        target = self.settings.target(example)
+        if target.depth > (self.settings.expansion.max_depth or 0):
+            raise UnusableRow("the equation is deeper than max_depth")
+        try:
+            return Lesson(self.tokenizer(example.problem), target)
+        except Refusal:
+            raise UnusableRow("the text is longer than the encoder can read") from None
+
+    def forward(self, lessons: Sequence[Lesson[Target]]) -> Tensor:
+        """Cross-entropy of every reason and answer score, over the number of scores."""
+        settings, targets = self.settings, [lesson.label for lesson in lessons]
+        oracles = [Oracle(target, settings.expansion, settings.teaching.mistakes) for target in targets]
+        batch = [lesson.tokens for lesson in lessons]
+        expansion = Expansion(_TorchScorer(self), self.tokenizer, settings.expansion, batch, oracles)
+        reasons, reasonable, _ = _labelled(expansion.reasoned, lambda owner, t: t.form in targets[owner].reasonable)
+        answers, final, answered = _labelled(expansion.answered, lambda owner, t: t.form == targets[owner].form)
+        logits, labels = torch.cat([reasons, answers]), torch.cat([reasonable, final])
+        loss = nn.functional.binary_cross_entropy_with_logits(logits, labels.float(), reduction="sum")
+        if settings.teaching.ranking_weight:
+            loss = loss + settings.teaching.ranking_weight * _ranking_loss(answers, final, answered)
+        return loss / len(logits)
+
+    @torch.no_grad()
+    def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
+        return guess(_TorchScorer(self), self.tokenizer, self.settings.expansion, batch)
+
+    def encode(self, ids: Tensor, mask: Tensor) -> Tensor:
+        tokens = self.projection(self.encoder(ids, mask)).flatten(0, 1)
+        return torch.cat([tokens, self.constant_layers(self.constants)]) if self._constant_values else tokens
+
+    def hint(self, thoughts: Tensor, classes: Tensor) -> Tensor:
+        if self.training:
+            withheld = torch.rand(classes.shape, device=classes.device) < self.settings.teaching.hint_dropout
+            classes = classes.masked_fill(withheld, NO_HINT)
+        return thoughts + nn.functional.embedding(classes, self.hints)
+
+    def transform(self, thoughts: Tensor) -> Tensor:
+        return torch.stack([layer(thoughts) for layer in self.transforms.values()], dim=1).flatten(0, 1)
+
+    def merge(self, left: Tensor, right: Tensor) -> Tensor:
+        return torch.stack([layer(left, right) for layer in self.merges], dim=1).flatten(0, 1)
+
+    def graphs(self) -> dict[str, Graph]:
+        width = self.settings.layers.width
+        ids, mask = torch.full((2, 7), 5), torch.tensor([[1] * 7, [1] * 5 + [0] * 2])
+        thoughts, others, memory = torch.ones(5, width), torch.ones(5, width), torch.ones(3, width)
+        judging = (thoughts, memory, torch.ones(5, 3, dtype=torch.bool)), (("N",), ("M",), ("N", "M"))
+        return {
+            "encode": Graph("encode", (ids, mask), (("B", "L"), ("B", "L"))),
+            "hint": Graph("hint", (thoughts, torch.ones(5, dtype=torch.long)), (("N",), ("N",))),
+            "transform": Graph("transform", (thoughts,), (("N",),)),
+            "merge": Graph("merge", (thoughts, others), (("N",), ("N",))),
+            "reason": Graph("reason", *judging),
+            "answer": Graph("answer", *judging),
+        }
+
+
+def _shape(settings: AthenaSettings) -> dict[str, object]:
+    """The settings that stored weights depend on."""
+    return {
+        **{f"encoder.{name}": value for name, value in settings.encoder if name != "dropout"},
+        **{f"layers.{name}": value for name, value in settings.layers if name != "dropout"},
+        "expansion.transforms": set(settings.expansion.transforms),
+        "expansion.reasoning": settings.expansion.reasoning == "none",
+    }
+
+
+def _labelled(
+    depths: list[Scored[Tensor]], is_positive: Callable[[int, Thought], bool]
+) -> tuple[Tensor, Tensor, list[Owned]]:
+    """All depths' logits [N], their labels [N], and their thoughts."""
+    logits = torch.cat([scored.logits for scored in depths])
+    thoughts = [owned for scored in depths for owned in scored.thoughts]
+    return logits, torch.tensor([is_positive(*owned) for owned in thoughts], device=logits.device), thoughts
+
+
+def _ranking_loss(logits: Tensor, final: Tensor, thoughts: list[Owned]) -> Tensor:
+    """[N] twice -> the sum, over problems, of the answer's softmax loss among that problem's thoughts."""
+    owners = torch.tensor([owner for owner, _ in thoughts], device=logits.device)
+    rivals = torch.where(owners[final][:, None] == owners, logits, -torch.inf)  # [problems, N]
+    return rivals.logsumexp(dim=1).sum() - (logits * final).sum()
+
+
+class _TorchScorer:
+    """The network as a `Scorer`: it moves the search's index arrays to the network's device."""
+
+    def __init__(self, network: Athena) -> None:
+        self._network = network
+        self._device = network.hints.device
+        self.transform, self.merge = network.transform, network.merge
+
+    def _tensor(self, array: Integers | Flags) -> Tensor:
+        return torch.as_tensor(array, device=self._device)
+
+    def encode(self, ids: Integers, mask: Integers) -> Tensor:
+        return self._network.encode(self._tensor(ids), self._tensor(mask))
+
+    def hint(self, thoughts: Tensor, classes: Integers) -> Tensor:
+        return self._network.hint(thoughts, self._tensor(classes))
+
+    def reason(self, thoughts: Tensor, memory: Tensor, visible: Flags) -> tuple[Tensor, Tensor]:
+        return self._network.reason(thoughts, memory, self._tensor(visible))
+
+    def answer(self, thoughts: Tensor, memory: Tensor, visible: Flags) -> Tensor:
+        return self._network.answer(thoughts, memory, self._tensor(visible))[0]
+
+    def take(self, array: Tensor, rows: Sequence[int]) -> Tensor:
+        # Unlike plain indexing, index_select has a deterministic backward pass on the CPU.
+        return array.index_select(0, torch.tensor(rows, dtype=torch.long, device=self._device))
+
+    def join(self, arrays: Sequence[Tensor]) -> Tensor:
+        return torch.cat(list(arrays))
+
+    def floats(self, logits: Tensor) -> list[float]:
+        return logits.tolist()

@@ -1,0 +1,78 @@
+"""What the training loop and the exporter need from any architecture."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from sumwise.bundle import FolderWriter, ModelFolder
+from sumwise.data.rows import Row
+from sumwise.nn.encoder import PretrainedEncoder
+from sumwise.nn.quantized import dequantize
+from sumwise.search.ranking import Guess
+from sumwise.settings import Settings
+from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
+
+Label = TypeVar("Label")
+
+
+class Lesson(NamedTuple, Generic[Label]):
+    """A row made ready to train on."""
+
+    tokens: TokenizedProblem
+    label: Label
+
+
+class Graph(NamedTuple):
+    """A method to export: sample inputs, and for each of them the names of its leading axes that vary."""
+
+    method: str
+    inputs: tuple[Tensor, ...]
+    axes: tuple[tuple[str, ...], ...]
+
+
+class Model(nn.Module, ABC, Generic[Label]):
+    architecture: ClassVar[str]
+    settings: Settings
+    tokenizer: ProblemTokenizer
+    encoder: PretrainedEncoder
+
+    @classmethod
+    @abstractmethod
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
+        """A new model. Settings left unset are worked out from the training `rows`."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
+        """A stored model, with `changes` to those settings that leave its weights usable."""
+
+    @abstractmethod
+    def prepare(self, row: Row) -> Lesson[Label]:
+        """Raises `UnusableRow`."""
+
+    @abstractmethod
+    def forward(self, lessons: Sequence[Lesson[Label]]) -> Tensor:
+        """The batch's loss."""
+
+    @abstractmethod
+    def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
+        """For each problem, at least one guess, the best first."""
+
+    def graphs(self) -> dict[str, Graph]:
+        """What to export to ONNX, by role. Without any, the model solves through torch."""
+        return {}
+
+    def write_shape(self, writer: FolderWriter) -> None:
+        """Store what `restore` needs besides settings and weights."""
+        writer.add_text("tokenizer", ".json", self.tokenizer.tokenizer.to_str())
+        writer.add_text("encoder", ".json", self.encoder.description())
+
+
+def stored_weights(folder: ModelFolder) -> dict[str, Tensor]:
+    """At full precision if the folder has that, else rebuilt from the eight-bit ones."""
+    if folder.has("weights"):
+        return load_file(folder.file("weights"))
+    return dequantize(load_file(folder.file("quantized")))

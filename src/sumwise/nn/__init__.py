@@ -1,0 +1,1 @@
+"""Torch layers and encoders that models are wired from."""
