@@ -1,0 +1,100 @@
+"""Strict scores: every row counts, those that the model refuses or cannot express included."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import fmean
+from typing import Any
+
+from sumwise.bundle import Calibration
+from sumwise.data.labels import value_of
+from sumwise.data.rows import Row, is_right
+from sumwise.expr import count_steps
+from sumwise.solving.confidence import fit_calibration
+from sumwise.solving.solution import Solution, Solver
+from sumwise.solving.solver import Guesser, ModelSolver
+
+# Rows handed to a solver at once: enough to sort into batches of like length, few enough to show progress.
+_CHUNK = 256
+
+
+def solve_rows(solver: Solver, rows: Sequence[Row]) -> Iterator[Solution]:
+    """In order. A row that has no text because it could not be read is refused with that cause."""
+    for first in range(0, len(rows), _CHUNK):
+        chunk = rows[first : first + _CHUNK]
+        for row, solution in zip(chunk, solver.solve([row.text for row in chunk]), strict=True):
+            unread = row.fault and not row.text
+            yield Solution(status="refused", reason=f"Row {row.id}: {row.fault}.") if unread else solution
+
+
+def expected_answer(row: Row) -> Fraction | None:
+    return value_of(row.equation) if row.answer is None and not row.fault else row.answer
+
+
+@dataclass(frozen=True)
+class Outcome:
+    row: Row
+    solution: Solution
+
+    @property
+    def right(self) -> bool:
+        expected, answer = expected_answer(self.row), self.solution.answer
+        return expected is not None and answer is not None and is_right(Fraction(answer), expected)
+
+    def to_dict(self) -> dict[str, Any]:
+        expected = expected_answer(self.row)
+        return {
+            "id": self.row.id,
+            "text": self.row.text,
+            "expected": None if expected is None else str(expected),
+            "correct": self.right,
+            **self.solution.to_dict(),
+        }
+
+
+def attempt(solver: Solver, rows: Sequence[Row]) -> Iterator[Outcome]:
+    return map(Outcome, rows, solve_rows(solver, rows))
+
+
+def _tally(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    solved = [outcome for outcome in outcomes if outcome.solution.status == "solved"]
+    correct = sum(outcome.right for outcome in outcomes)
+    return {
+        "rows": len(outcomes),
+        "correct": correct,
+        "accuracy": correct / len(outcomes),
+        "solved": len(solved),
+        "solved_correct": sum(outcome.right for outcome in solved),
+        "refused": sum(outcome.solution.status == "refused" for outcome in outcomes),
+    }
+
+
+def _tally_by(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> dict[str, dict[str, Any]]:
+    groups = defaultdict(list)
+    for outcome in outcomes:
+        groups[key(outcome)].append(outcome)
+    return {name: _tally(groups[name]) for name in sorted(groups)}
+
+
+def _step_group(outcome: Outcome) -> str:
+    steps = count_steps(outcome.row.equation) if outcome.row.equation else None
+    return "unknown" if steps is None else "5+" if steps >= 5 else str(steps)
+
+
+def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    by_source = _tally_by(outcomes, lambda outcome: outcome.row.source)
+    return _tally(outcomes) | {
+        # Large sets must not drown small ones when choosing a model.
+        "mean_accuracy": fmean(scores["accuracy"] for scores in by_source.values()),
+        "by_steps": _tally_by(outcomes, _step_group),
+        "by_source": by_source,
+    }
+
+
+def validate(model: Guesser, rows: Sequence[Row]) -> tuple[dict[str, Any], Calibration]:
+    """A model's scores on validation rows, and the calibration that they give."""
+    outcomes = list(attempt(ModelSolver(model, Calibration()), rows))  # uncalibrated: confidence is the raw share
+    answered = [outcome for outcome in outcomes if outcome.solution.status != "refused"]
+    shares = [outcome.solution.confidence for outcome in answered]
+    return summarize(outcomes), fit_calibration(shares, [outcome.right for outcome in answered])

@@ -1,0 +1,233 @@
+"""The training loop, for every architecture."""
+
+import math
+import platform
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from torch.utils.tensorboard import SummaryWriter
+from tqdm import tqdm
+
+from sumwise.bundle import Calibration, TrainingRecord
+from sumwise.data.rows import Row
+from sumwise.errors import SumwiseError
+from sumwise.evaluation.scoring import validate
+from sumwise.models.base import Model
+from sumwise.training.checkpoint import Progress, RunState, Selection, Weights, read_tensors, save_checkpoint
+from sumwise.training.lessons import Course
+from sumwise.training.saving import save_model
+from sumwise.training.schedule import Schedule
+
+
+class Trainer:
+    """Keeps `out` a usable model folder, holding the best weights so far and the latest checkpoint."""
+
+    def __init__(
+        self,
+        model: Model[Any],
+        course: Course,
+        validation: Sequence[Row],
+        state: RunState,
+        out: Path,
+        report: Callable[[str], None],
+    ) -> None:
+        self.state = state
+        self._model, self._course, self._validation, self._out, self._report = model, course, validation, out, report
+        self._settings = settings = state.request.config.training
+        self._schedule = Schedule(settings, course.sources, [len(lesson.tokens.ids) for lesson in course.lessons])
+        if not self._schedule.epoch_steps:
+            raise SumwiseError("The mix leaves no rows to train on.")
+        self._accelerator = Accelerator()
+        if self._accelerator.num_processes > 1:
+            raise SumwiseError("Training runs in one process. Start it without a distributed launcher.")
+        if settings.frozen_layers:
+            model.encoder.freeze(settings.frozen_layers)
+        self._network = self._accelerator.prepare(model)
+        self._trainable = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+        self._optimizer = self._accelerator.prepare(self._new_optimizer())
+        self._best: Weights = {}
+        self._average: Weights = {}
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state.progress.step >= self._schedule.total_steps
+
+    def _new_optimizer(self) -> torch.optim.AdamW:
+        settings, in_encoder = self._settings, set(self._model.encoder.parameters())
+        groups = [
+            {"params": [w for w in self._trainable.values() if (w in in_encoder) == wanted], "peak_rate": rate}
+            for wanted, rate in ((False, settings.learning_rate), (True, settings.encoder_learning_rate))
+        ]
+        return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+
+    def start(self) -> None:
+        self._checkpoint()
+        self._publish(Selection(progress=Progress(), accuracy=None, calibration=Calibration()), self._snapshot())
+
+    def resume(self) -> None:
+        groups = read_tensors(self._out)
+        self._load(groups["weights"])
+        self._best, self._average = groups["best"], groups["average"]
+        for key, moment in groups["optimizer"].items():
+            name, _, kind = key.rpartition("/")
+            self._optimizer.state[self._trainable[name]][kind] = moment.to(self._accelerator.device)
+        torch.set_rng_state(groups["random"]["cpu"])
+        device = self._accelerator.device
+        if device.type != "cpu" and device.type in groups["random"]:
+            torch.get_device_module(device).set_rng_state(groups["random"][device.type])
+
+    def run(self, time_limit: float = math.inf) -> None:
+        """Train until the last epoch, or for `time_limit` seconds."""
+        schedule, first_step = self._schedule, self.state.progress.step
+        started = saved = time.monotonic()
+        self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
+        with (
+            SummaryWriter(self._out / "logs", purge_step=first_step + 1, flush_secs=20) as self._log,
+            tqdm(total=schedule.total_steps, initial=first_step, unit="step", mininterval=1, smoothing=0.02) as bar,
+        ):
+            for batch in self._remaining_batches():
+                bar.set_postfix(loss=f"{self._step(batch):.4f}", refresh=False)
+                bar.update()
+                epochs_done, into_epoch = divmod(self.state.progress.step, schedule.epoch_steps)
+                if not into_epoch:
+                    self._end_epoch(epochs_done)
+                out_of_time = time.monotonic() - started >= time_limit
+                if not into_epoch or out_of_time or time.monotonic() - saved >= 60 * self._settings.checkpoint_minutes:
+                    self._checkpoint()
+                    saved = time.monotonic()
+                if out_of_time:
+                    break
+            self._publish_outcome()
+
+    def _remaining_batches(self) -> Iterator[list[int]]:
+        first_epoch, done = divmod(self.state.progress.step, self._schedule.epoch_steps)
+        for epoch in range(first_epoch, self._settings.epochs):
+            yield from self._schedule.batches(epoch)[done if epoch == first_epoch else 0 :]
+
+    def _step(self, batch: list[int]) -> float:
+        started, before = time.monotonic(), self.state.progress
+        for group in self._optimizer.param_groups:
+            group["lr"] = group["peak_rate"] * self._schedule.rate_factor(before.step)
+        self._network.train()
+        loss = self._network([self._course.lessons[position] for position in batch])
+        if not loss.isfinite():
+            raise SumwiseError(f"The loss became {loss.item()} at step {before.step + 1}. Lower the learning rate.")
+        self._accelerator.backward(loss)
+        if self._settings.clip_norm:
+            self._accelerator.clip_grad_norm_(self._trainable.values(), self._settings.clip_norm)
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        seconds = before.seconds + time.monotonic() - started
+        self._update(
+            progress=Progress(step=before.step + 1, problems_seen=before.problems_seen + len(batch), seconds=seconds)
+        )
+        self._log.add_scalar("train/loss", loss.item(), before.step + 1)
+        self._log.add_scalar("train/learning_rate", self._optimizer.param_groups[0]["lr"], before.step + 1)
+        return loss.item()
+
+    def _end_epoch(self, epochs_done: int) -> None:
+        weights = self._snapshot()
+        self._consider(weights, f"Epoch {epochs_done}")
+        if epochs_done > self._schedule.first_averaged_epoch:
+            self._update(epochs_averaged=self.state.epochs_averaged + 1)
+            share = 1 / self.state.epochs_averaged
+            self._average = {name: self._average.get(name, w).lerp(w, share) for name, w in weights.items()}
+        if self.is_finished and self.state.epochs_averaged > 1:
+            self._consider(
+                {name: w.clone() for name, w in self._average.items()},
+                f"Mean of {self.state.epochs_averaged} epochs",
+                tag="averaged",
+            )
+
+    def _consider(self, weights: Weights, name: str, tag: str = "validation") -> None:
+        selection = self._judge(weights, name, tag)
+        if self._beats_best(selection):
+            self._best = weights
+            self._update(best=selection)
+            self._publish(selection, weights)
+
+    def _publish_outcome(self) -> None:
+        """Weights from the middle of an epoch may fill the folder, but do not count in a resumed run's selection."""
+        selection, weights = self.state.best, self._best
+        if self.state.progress.step % self._schedule.epoch_steps:
+            latest = self._snapshot()
+            if self._beats_best(interim := self._judge(latest, "At the time limit", "interim")):
+                selection, weights = interim, latest
+        assert selection is not None
+        self._publish(selection, weights)
+
+    def _beats_best(self, selection: Selection) -> bool:
+        best = self.state.best
+        return best is None or (selection.accuracy or 0) >= (best.accuracy or 0)
+
+    def _judge(self, weights: Weights, name: str, tag: str) -> Selection:
+        progress = self.state.progress
+        if not self._validation:
+            return Selection(progress=progress, accuracy=None, calibration=Calibration())
+        with self._holding(weights):
+            scores, calibration = validate(self._model.eval(), self._validation)
+        accuracies = {source: tally["accuracy"] for source, tally in scores["by_source"].items()}
+        for source, accuracy in {"mean": scores["mean_accuracy"], **accuracies}.items():
+            self._log.add_scalar(f"{tag}/{source}", accuracy, progress.step)
+        parts = ", ".join(f"{source} {accuracy:.1%}" for source, accuracy in accuracies.items())
+        self._report(f"{name}: validation accuracy {scores['mean_accuracy']:.1%} ({parts})")
+        return Selection(progress=progress, accuracy=scores["mean_accuracy"], calibration=calibration)
+
+    def _publish(self, selection: Selection, weights: Weights) -> None:
+        data = self.state.request.data
+        record = TrainingRecord(
+            data=Path(data).name if Path(data).is_absolute() else data,  # a shared model must not reveal paths
+            sources={
+                name: len(members) for name, members in self._course.sources.items() if self._settings.mix.get(name, 1)
+            },
+            settings=self._settings.model_dump(),
+            steps=selection.progress.step,
+            problems_seen=selection.progress.problems_seen,
+            minutes=round(selection.progress.seconds / 60, 2),
+            hardware=self._hardware(),
+            validation_accuracy=selection.accuracy,
+        )
+        with self._holding(weights):
+            save_model(self._model, self._out, selection.calibration, (*self.state.inherited, record))
+
+    def _checkpoint(self) -> None:
+        device = self._accelerator.device
+        random = {"cpu": torch.get_rng_state()}
+        if device.type != "cpu":
+            random[device.type] = torch.get_device_module(device).get_rng_state()
+        optimizer = {
+            f"{name}/{kind}": moment
+            for name, weight in self._trainable.items()
+            for kind, moment in self._optimizer.state.get(weight, {}).items()
+        }
+        groups = {"best": self._best, "average": self._average, "optimizer": optimizer, "random": random}
+        save_checkpoint(self._out, self.state, {"weights": dict(self._trainable), **groups})
+
+    def _update(self, **changes: object) -> None:
+        self.state = self.state.model_copy(update=changes)
+
+    def _snapshot(self) -> Weights:
+        return {name: weight.detach().to("cpu", copy=True) for name, weight in self._trainable.items()}
+
+    @torch.no_grad()
+    def _load(self, weights: Weights) -> None:
+        for name, weight in self._trainable.items():
+            weight.copy_(weights[name])
+
+    @contextmanager
+    def _holding(self, weights: Weights) -> Iterator[None]:
+        current = self._snapshot()
+        self._load(weights)
+        yield
+        self._load(current)
+
+    def _hardware(self) -> str:
+        device = self._accelerator.device
+        if device.type == "cpu":
+            return f"CPU ({platform.machine()}, {torch.get_num_threads()} threads)"
+        return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type

@@ -1,0 +1,127 @@
+"""Setting up a run: new, from an earlier model, or resumed."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from accelerate.utils import set_seed
+
+from sumwise import models
+from sumwise.bundle import ModelFolder
+from sumwise.data.catalog import KNOWN_SETS, open_data
+from sumwise.errors import SumwiseError
+from sumwise.settings import overlay
+from sumwise.training.checkpoint import CHECKPOINT, Request, RunState, read_state
+from sumwise.training.export import ExportError, add_graphs
+from sumwise.training.lessons import Course, split_rows
+from sumwise.training.loop import Trainer
+
+_UNUSABLE_ROWS = "unusable.csv"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the user gave. A resumed run takes whatever is left out from its checkpoint."""
+
+    out: Path
+    data: str | None = None
+    architecture: str | None = None
+    start_from: str | None = None
+    config: dict[str, Any] = field(default_factory=dict)
+    resume: bool = False
+    time_limit: float = math.inf  # seconds
+
+
+def train(order: Order, report: Callable[[str], None]) -> None:
+    stored = _stored_state(order)
+    request = _request(order, stored)
+    # A run that was killed before its first step has nothing to keep.
+    resumed = stored if stored and stored.progress.step else None
+    parent = ModelFolder.named(request.start_from) if request.start_from and not resumed else None
+    if parent and parent.manifest.architecture != request.architecture:
+        raise SumwiseError(f"{parent.path} holds a {parent.manifest.architecture} model, not {request.architecture}.")
+    architecture = models.architecture(request.architecture)
+
+    settings = request.config.training
+    training, validation = split_rows(open_data(request.data), settings.validation_rows)
+    if unknown := settings.mix.keys() - {row.source for row in training}:
+        raise SumwiseError(f"The mix names sources that the data lacks: {', '.join(sorted(unknown))}.")
+    set_seed(settings.seed)
+    if resumed:
+        model = models.restore(ModelFolder(order.out))
+    elif parent:
+        model = models.restore(parent, request.config.model)
+    else:
+        model = architecture.create(request.config.model, training)
+
+    course = Course(model, training)
+    _describe(course, len(validation), report)
+    if resumed and resumed.fingerprint != course.fingerprint:
+        raise SumwiseError(f"The data has changed since this run began. Start a new run with --from {order.out}.")
+    order.out.mkdir(parents=True, exist_ok=True)
+    if resumed:
+        state = resumed.model_copy(update={"request": request})
+    else:
+        inherited = parent.manifest.training if parent else ()
+        state = RunState(request=request, fingerprint=course.fingerprint, inherited=inherited)
+    trainer = Trainer(model, course, validation, state, order.out, report)
+    if resumed:
+        trainer.resume()
+    else:
+        trainer.start()
+    if course.unusable:
+        course.write_unusable(order.out / _UNUSABLE_ROWS)
+        report(f"Every skipped row is listed in {order.out / _UNUSABLE_ROWS}.")
+    trainer.run(order.time_limit)
+
+    try:
+        add_graphs(ModelFolder(order.out))
+    except ExportError as error:
+        report(f"{error} The model solves through torch instead.")
+    more = "" if trainer.is_finished else " The time limit was reached; add --resume to go on."
+    report(f"The model is in {order.out}.{more}")
+
+
+def _stored_state(order: Order) -> RunState | None:
+    stored = read_state(order.out) if order.resume else None
+    occupied = order.out.is_file() or any(not path.name.startswith(".") for path in order.out.glob("*"))
+    if stored is None and occupied:
+        if order.resume:
+            raise SumwiseError(f"{order.out} has no checkpoint to resume. To train on from a model, use --from.")
+        advice = "Add --resume to continue its run, or choose" if (order.out / CHECKPOINT).exists() else "Choose"
+        raise SumwiseError(f"{order.out} is not an empty folder. {advice} another --out.")
+    return stored
+
+
+def _request(order: Order, stored: RunState | None) -> Request:
+    data = order.data
+    if data and data.lower() not in KNOWN_SETS:
+        data = str(Path(data).resolve())  # so that the run resumes from any directory
+    given = {"architecture": order.architecture, "data": data, "start_from": order.start_from, "config": order.config}
+    given = {name: value for name, value in given.items() if value is not None}
+    if stored is None:
+        if data is None:
+            missing = f"{order.out} has no checkpoint to resume. " if order.resume else ""
+            raise SumwiseError(f"{missing}Name the training data with --data.")
+        return Request.parse({"architecture": "athena"} | given, "The run's settings")
+    request = Request.parse(overlay(stored.request.model_dump(), given), "The run's settings")
+    # The data is checked by its content, so its file may move. More epochs lengthen a run.
+    free = {"data": True, "config": {"training": {"epochs", "checkpoint_minutes"}}}
+    if request.model_dump(exclude=free) != stored.request.model_dump(exclude=free):  # type: ignore[arg-type]
+        raise SumwiseError(
+            f"A resumed run keeps its settings, apart from --epochs. To change others, use --from {order.out}."
+        )
+    return request
+
+
+def _describe(course: Course, validation_rows: int, report: Callable[[str], None]) -> None:
+    total = len(course.lessons) + len(course.unusable)
+    report(f"{len(course.lessons):,} of {total:,} training rows are usable; {validation_rows:,} more validate.")
+    for line in course.describe_unusable():
+        report(f"  {line}")
+    if not course.lessons:
+        raise SumwiseError("No row can be trained on. Each needs a text, and an equation such as 3 * 12 - 7.")
+    if not validation_rows:
+        report("There are too few stories to hold any out, so the last epoch's weights are kept, uncalibrated.")
