@@ -1,0 +1,3 @@
+from sumwise.cli import main
+
+main()

@@ -1,0 +1,48 @@
+"""The `sumwise` command. Each subcommand parses, calls and shows, and imports heavy modules only when it runs."""
+
+import io
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from sumwise.cli import data, evaluate, export, solve, train
+from sumwise.cli.terminal import warn
+from sumwise.errors import SumwiseError
+
+_WRONG_CALL = 2
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+# Unknown options reach `solve` as text, since a problem may begin with a minus sign.
+app.command("solve", context_settings={"ignore_unknown_options": True})(solve.solve)
+app.command("train")(train.train)
+app.command("evaluate")(evaluate.evaluate)
+app.command("export")(export.export)
+app.add_typer(data.app, name="data")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sumwise {version('sumwise')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Solve arithmetic word problems offline: an exact answer, worked steps and a confidence."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 must not stop the job
+    try:
+        app(prog_name="sumwise")
+    except SumwiseError as error:
+        warn(f"Error: {error}")
+        sys.exit(_WRONG_CALL)
+    except OSError as error:
+        warn(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        sys.exit(_WRONG_CALL)

@@ -1,0 +1,78 @@
+"""`sumwise data`."""
+
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from sumwise.cli.terminal import plain, show, show_table
+from sumwise.data.examples import to_example
+from sumwise.data.rows import Row
+from sumwise.errors import UnusableRow
+from sumwise.expr import count_steps, to_infix
+
+app = typer.Typer(rich_markup_mode=None)
+
+_MOST_STEPS = 5
+
+
+@app.callback(invoke_without_command=True)
+def _default(context: typer.Context) -> None:
+    """List, fetch and inspect data sets."""
+    if context.invoked_subcommand is None:
+        list_sets()
+
+
+@app.command("list")
+def list_sets() -> None:
+    """List the known data sets."""
+    from sumwise.data.catalog import MAIN_SETS
+    from sumwise.data.mirror import data_folder
+
+    folder = data_folder()
+    rows = [
+        (data.name, "yes" if all((folder / file).is_file() for file in data.files) else "no", data.about, data.licence)
+        for data in MAIN_SETS
+    ]
+    show_table(("Name", "Here", "What it is", "Licence"), rows, numeric=False)
+    show(plain(f"Data folder: {folder}"))
+
+
+@app.command()
+def fetch(names: Annotated[list[str], typer.Argument(metavar="SET...")]) -> None:
+    """Download data sets into the cache. Training and evaluation also do this by themselves."""
+    from sumwise.data import mirror
+    from sumwise.data.catalog import open_data
+
+    for data in [open_data(name) for name in names]:
+        paths = {mirror.fetch(file) for file in data.files}
+        show(plain(f"{data.name}: {len(paths)} files in {mirror.data_folder()}" if paths else f"{data.name}: ready"))
+
+
+@app.command()
+def inspect(name: Annotated[str, typer.Argument(metavar="SET_OR_FILE")]) -> None:
+    """Count a set's rows by split and by steps, and say which cannot be trained on."""
+    from sumwise.data.catalog import open_data
+
+    data = open_data(name)
+    show(plain(data.name, "bold"), *([plain(f"{data.about}. Licence: {data.licence}.")] if data.about else []))
+    for split in data.splits:
+        _inspect_split(split, data.rows(split))
+
+
+def _inspect_split(split: str, rows: list[Row]) -> None:
+    examples, causes = [], Counter[str]()
+    for row in rows:
+        try:
+            examples.append(to_example(row))
+        except UnusableRow as cause:
+            causes[str(cause)] += 1
+    stories = len({row.story for row in rows})
+    show(plain(""), plain(f"{split}: {len(rows):,} rows in {stories:,} stories", "bold"))
+    steps = Counter(min(count_steps(example.gold), _MOST_STEPS) for example in examples)
+    for count, size in sorted(steps.items()):
+        show(plain(f"  {size:>6,} with {count}{' or more' * (count == _MOST_STEPS)} step{'s' * (count != 1)}"))
+    for reason, size in causes.most_common():
+        show(plain(f"  {size:>6,} cannot be trained on: {reason}"))
+    if examples and split in ("train", "all"):  # held-out problems are not for reading
+        show(plain(f"  First: {examples[0].problem.text} -> {to_infix(examples[0].gold)} = {examples[0].answer}"))

@@ -1,0 +1,85 @@
+"""`sumwise evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from tqdm import tqdm
+
+from sumwise.atomic import replacing
+from sumwise.bundle import ModelFolder
+from sumwise.cli.options import JsonOption, ModelOption
+from sumwise.cli.terminal import plain, show, show_table, warn
+from sumwise.errors import SumwiseError
+from sumwise.evaluation.overlap import trained_on
+from sumwise.evaluation.scoring import attempt, expected_answer, summarize
+from sumwise.loading import solver_for
+
+
+def evaluate(
+    data: Annotated[str, typer.Option(metavar="SET_OR_FILE", help="A data set, or a file with text and answer.")],
+    model: ModelOption = None,
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: test for a benchmark, validation for the suite.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="F", help="Write each prediction here, as JSON Lines.")] = None,
+    through_torch: Annotated[bool, typer.Option("--torch", help="Run the model in torch rather than ONNX.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a model strictly: every row counts."""
+    from sumwise.data.catalog import open_data
+
+    if out and out.exists() and Path(data).exists() and out.samefile(data):
+        raise SumwiseError(f"--out would overwrite the data in {data}. Choose another file.")
+    if out and (out.is_dir() or not out.parent.is_dir()):
+        raise SumwiseError(f"Cannot write {out}: --out takes a file in a folder that exists.")
+    folder, data_set = ModelFolder.named(model), open_data(data)
+    split = split or data_set.scored_split
+    rows = data_set.rows(split)
+    unlabelled = [row.id for row in rows if expected_answer(row) is None]
+    if len(unlabelled) == len(rows):
+        raise SumwiseError(f"No row of {data} has an answer or an equation to score against.")
+    if unlabelled:
+        warn(f"Warning: {len(unlabelled)} rows have no readable answer and count as wrong, such as {unlabelled[0]}.")
+    if overlap := trained_on(folder.manifest.training, data_set.name, split, rows):
+        warn(f"Warning: this model has trained on {', '.join(overlap)}, so this is not a held-out score.")
+
+    attempts = attempt(solver_for(folder, through_torch=through_torch), rows)
+    outcomes = list(tqdm(attempts, total=len(rows), unit="problem", disable=None, leave=False))
+    if out:
+        with replacing(out) as scratch:
+            scratch.write_text("".join(json.dumps(outcome.to_dict()) + "\n" for outcome in outcomes), "utf-8")
+    scores = summarize(outcomes)
+    if as_json:
+        print(json.dumps({"data": data_set.name, "split": split, **scores}))
+    else:
+        _show_scores(f"{data_set.name} ({split})", scores)
+
+
+def _show_scores(name: str, scores: dict[str, Any]) -> None:
+    show(
+        plain(f"{name}: {scores['accuracy']:.1%} right, {scores['correct']:,} of {scores['rows']:,}", "bold"), plain("")
+    )
+    _show_groups("Steps", scores["by_steps"] | {"all": scores})
+    if len(scores["by_source"]) > 1:
+        show(plain(""))
+        _show_groups("Set", scores["by_source"])
+        show(plain(f"Mean over the sets: {scores['mean_accuracy']:.1%}"))
+
+
+def _show_groups(title: str, groups: dict[str, dict[str, Any]]) -> None:
+    show_table(
+        (title, "Rows", "Right", "Solved", "Right when solved", "Refused"),
+        (
+            (
+                name,
+                f"{tally['rows']:,}",
+                f"{tally['accuracy']:.1%}",
+                f"{tally['solved'] / tally['rows']:.1%}",
+                f"{tally['solved_correct'] / tally['solved']:.1%}" if tally["solved"] else "-",
+                tally["refused"],
+            )
+            for name, tally in groups.items()
+        ),
+    )

@@ -1,0 +1,36 @@
+"""`sumwise export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sumwise.bundle import ModelFolder
+from sumwise.cli.terminal import warn
+from sumwise.errors import needing_train_extra
+from sumwise.evaluation.scoring import validate
+from sumwise.loading import open_model
+
+
+def export(
+    model: Annotated[str, typer.Option(metavar="DIR", help="A trained model folder.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    calibrate: Annotated[
+        str | None,
+        typer.Option(metavar="SET_OR_FILE", help="Fit the confidence on a set's validation split, or on a file."),
+    ] = None,
+) -> None:
+    """Write a small copy of a model, for sharing: quantised ONNX only."""
+    with needing_train_extra("Export"):
+        from sumwise.training import export as exporter
+    from sumwise.data.catalog import open_data
+
+    data = open_data(calibrate) if calibrate else None
+    rows = data.rows("all" if "all" in data.splits else "validation") if data else []
+    exporter.export(ModelFolder.named(model), out)
+    if rows:
+        exported = ModelFolder(out)
+        scores, calibration = validate(open_model(exported), rows)
+        exported.recalibrate(calibration)
+        warn(f"Calibrated on {scores['rows']:,} rows, of which it gets {scores['accuracy']:.1%} right.")
+    warn(f"The model is in {out} ({sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB).")
