@@ -1,0 +1,101 @@
+import pytest
+import toys
+import torch
+
+from sumwise.data.files import read_rows
+from sumwise.errors import Refusal, SumwiseError
+from sumwise.models.athena import Athena
+from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
+from sumwise.nn.thoughts import LayerSettings, Merge
+from sumwise.settings import overlay
+from sumwise.text import read_problem
+from sumwise.training.config import read_config
+
+
+@pytest.fixture
+def build(toy_config, toy_file):
+    def build(*changes, rows=None):
+        torch.manual_seed(0)
+        settings = {}
+        for change in (*changes[:-1], toy_config["model"], *changes[-1:]):
+            settings = overlay(settings, change)
+        rows = rows or read_rows(toy_file)[::8]
+        model = Athena.create(settings, rows)
+        return model, [model.prepare(row) for row in rows]
+
+    return build
+
+
+def test_merging_is_commutative():
+    merge, (a, b) = Merge(LayerSettings(width=8, inner_width=8, heads=2)).eval(), torch.randn(2, 5, 8)
+    torch.testing.assert_close(merge(a, b), merge(b, a))
+
+
+@pytest.mark.parametrize(
+    "variant", [{}, {"reasoning": "no_update"}, {"reasoning": "none"}, {"goal": "question"}], ids=str
+)
+@pytest.mark.parametrize("preset", [{}, read_config("athena-paper")["model"]], ids=["default", "paper"])
+def test_each_variant_learns_and_solves_a_batch_as_it_would_alone(build, preset, variant):
+    model, lessons = build(preset, {"expansion": variant, "layers": {"dropout": 0}})
+    optimizer = torch.optim.AdamW(model.parameters(), 3e-3)
+    for _ in range(120):
+        optimizer.zero_grad()
+        model.train()(lessons).backward()
+        optimizer.step()
+    together = [guesses[0] for guesses in model.eval().guess([lesson.tokens for lesson in lessons])]
+    assert [best.form for best in together] == [lesson.label.form for lesson in lessons]
+    alone = [model.guess([lesson.tokens])[0][0].share for lesson in lessons]
+    assert alone == pytest.approx([best.share for best in together], abs=1e-4)
+
+
+def test_the_papers_loss_is_the_mean_over_candidates_and_accepted_thoughts(build):
+    model, lessons = build(read_config("athena-paper")["model"], {})
+    for judge in (model.reason, model.answer):
+        torch.nn.init.zeros_(judge.score.weight)
+        torch.nn.init.ones_(judge.score.bias)
+    # a - b has 22 candidates, of which 4 are reasonable and accepted, and 1 is the answer.
+    positive, negative = torch.nn.functional.softplus(torch.tensor([-1.0, 1.0]))
+    torch.testing.assert_close(model([lessons[2]]), (5 * positive + 21 * negative) / 26)
+
+
+def test_constants_and_depth_come_from_the_training_rows(build, tmp_path):
+    rows = [
+        {"text": "How many cents are $3?", "equation": "3 * 100"},
+        {"text": "How many dollars are 40 cents and 7 cents?", "equation": "(40 + 7) * 0.01"},
+    ]
+    model, lessons = build(rows=read_rows(toys.write_jsonl(tmp_path / "a.jsonl", rows)))
+    assert (model.settings.expansion.constants, model.settings.expansion.max_depth) == (("100",), 4)
+    model(lessons).backward()
+    assert model.constants.grad.abs().sum() > 0
+
+
+@pytest.mark.parametrize("kind", ["bert", "distilbert", "modernbert"])
+def test_other_encoders_train_save_and_solve(kind, tmp_path, train, sumwise):
+    encoder = {"name": str(toys.write_encoder(tmp_path / kind, kind)), "layers": 1}
+    train(tmp_path / "out", model={"encoder": encoder}, training={"epochs": 1, "frozen_layers": 1})
+    assert sumwise("solve", "A [MASK] has 3 pens and 4 figs. How many?", "--model", tmp_path / "out").status == 0
+
+
+def test_tokens_point_at_quantities_and_the_question(encoder):
+    _, tokenizer = PretrainedEncoder.download(EncoderSettings(name=str(encoder)))
+    tokens = tokenizer(read_problem("A <mask> has 3 pens. How many are left? It lost two."))
+    words = [tokenizer.tokenizer.id_to_token(token).lstrip("Ġ") for token in tokens.ids]
+    assert [words[position] for position in tokens.quantity_positions] == ["<mask>"] * 2
+    assert [words[position] for position in tokens.question_positions] == ["how", "many", "are", "left", "?"]
+    with pytest.raises(Refusal, match="limit is 128"):
+        tokenizer(read_problem("3 " + "pens " * 130))
+
+
+def test_a_pruned_vocabulary_keeps_its_vectors_and_reads_any_word(encoder):
+    full, full_tokenizer = PretrainedEncoder.download(EncoderSettings(name=str(encoder)))
+    pruned, tokenizer = PretrainedEncoder.download(EncoderSettings(name=str(encoder), vocabulary=280))
+    ids = tokenizer(read_problem("Zoë shares 3 pens")).ids
+    full_ids = [full_tokenizer.tokenizer.token_to_id(tokenizer.tokenizer.id_to_token(token)) for token in ids]
+    table, full_table = (model.transformer.get_input_embeddings().weight for model in (pruned, full))
+    assert len(table) == 280
+    assert torch.equal(table[ids], full_table[full_ids])
+
+
+def test_a_folder_that_is_no_encoder_is_a_clear_error(tmp_path):
+    with pytest.raises(SumwiseError, match="Cannot load the encoder"):
+        PretrainedEncoder.download(EncoderSettings(name=str(tmp_path)))

@@ -1,0 +1,82 @@
+"""The bundled model, as a new user meets it. These problems are model-written, and none was trained on."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+
+import sumwise
+from sumwise.bundle import ModelFolder
+from sumwise.loading import solver_for
+
+EVERYDAY = {
+    "A baker has 3 trays of 12 rolls and sells 7. How many rolls are left?": "29",
+    "My phone had 85 photos and I deleted 19. How many are on it now?": "66",
+    "there are 14 ducks on the canal and 9 more land. how many ducks now": "23",
+    "Six cousins split a bill of £81 equally. What does each pay?": "13.5",
+    "A lift carries 8 people a trip. How many trips does it take to carry 96 people?": "12",
+    "Noor is 7 years younger than her brother, who is 22. How old is Noor?": "15",
+    "How much do 4 notebooks cost? Each one is $2.35.": "9.4",
+    "A ferry has 1,200 seats and 875 are taken. How many are free?": "325",
+    "Ravi buys 3 pies at $4 each and pays with $20. How much change does he get?": "8",
+    "A kennel has 18 dogs and twice as many cats. How many cats are there?": "36",
+    "What is 15% of 240?": "36",
+    "A cyclist rides at 18 km/h for 2.5 hours. Find the distance she covers.": "45",
+    "Two thirds of the 45 singers are girls. How many girls are there?": "30",
+    "We picked 26 apples and 14 pears and put them in bags of 5. How many bags did we fill?": "8",
+    "A tram had 31 riders. 12 got off and 8 got on. How many are on the tram now?": "27",
+    "A rug is 6m long and 4m wide. What is its area?": "24",
+    "After spending 35 euros, Greta has 48 euros. How much did she have at first?": "83",
+    "Tariq, who is 9, has 17 stamps. Lena has 29 stamps. How many more stamps does Lena have?": "12",
+    "If 5 tickets cost $60, how much do 7 tickets cost?": "84",
+    "A JUG HOLDS 2 1/2 LITRES. HOW MUCH DO FOUR JUGS HOLD": "10",
+}
+
+
+@pytest.mark.parametrize("through_torch", [False, True])
+def test_solves_most_everyday_problems(through_torch):
+    solutions = solver_for(ModelFolder.named(None), through_torch=through_torch).solve(EVERYDAY)
+    right = [Fraction(s.answer) == Fraction(answer) for s, answer in zip(solutions, EVERYDAY.values(), strict=True)]
+    assert sum(right) >= 0.8 * len(right)
+
+
+def test_a_batch_gives_the_answers_that_its_problems_get_alone():
+    assert [s.answer for s in sumwise.load().solve(EVERYDAY)] == [sumwise.solve(text).answer for text in EVERYDAY]
+
+
+@pytest.mark.parametrize(
+    "text", ["12 sweets are shared equally among 0 children. How many does each child get?", "What is 8 divided by 0?"]
+)
+def test_division_by_zero_is_refused(text):
+    solution = sumwise.solve(text)
+    assert (solution.status, "division by zero" in solution.reason) == ("refused", True)
+
+
+def test_one_text_is_not_mistaken_for_a_list():
+    with pytest.raises(TypeError, match="list of texts"):
+        sumwise.load("english").solve("3 figs and 4")
+
+
+def test_fits_its_size_and_trained_on_no_held_out_set():
+    folder = ModelFolder.named(None)
+    assert sum(path.stat().st_size for path in folder.path.iterdir()) < 95_000_000
+    sources = {source for record in folder.manifest.training for source in record.sources}
+    assert not sources & {"asdiv-a", "mathwell", "edumath", "svamp", "svamp-1n"}
+
+
+def run_without_torch(*arguments):
+    blocked = ["torch", "transformers", "accelerate", "onnx", "safetensors", "pyarrow"]
+    script = f"import sys; sys.modules.update(dict.fromkeys({blocked})); from sumwise.cli import main; main()"
+    return subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=False)
+
+
+def test_solves_without_the_train_extra():
+    result = run_without_torch("solve", next(iter(EVERYDAY)), "--json")
+    assert (json.loads(result.stdout)["expression"], result.stderr) == ("3 * 12 - 7", "")
+
+
+def test_training_without_its_extra_says_how_to_get_it(tmp_path):
+    result = run_without_torch("train", "--data", "written", "--out", str(tmp_path))
+    assert (result.returncode, 'pip install ".[train]"' in result.stderr) == (2, True)

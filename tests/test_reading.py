@@ -1,0 +1,168 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sumwise.errors import Refusal
+from sumwise.text import read_problem
+from sumwise.text.english.quantities import find_quantities
+from sumwise.text.masking import MASK, mask_quantities
+
+# Each text, and the values that it holds.
+READINGS = {
+    "separators": {
+        "1,234,567 ants, 12 500 bees and 3\u202f000 wasps": "1234567 12500 3000",
+        "Rs.1,25,000 and CHF 1'250.50 and 1.250,75 € and 2.000.000": "125000 2501/2 5003/4 2000000",
+        "scores of 3,4,5 and then 12,15 and 18": "3 4 5 12 15 18",
+        "bought 4 250 ml bottles and 3 100-page books": "4 250 3 100",
+        "he ran 1 500 m in 2019 300 times": "1500 2019 300",
+        "５ fish and ٣ cats": "5 3",
+    },
+    "decimals": {
+        "0,125 l and 2,50 € and 1,5 and 3,5 kg": "1/8 5/2 3/2 7/2",
+        "$.05, .5 and Rs.50": "1/20 1/2 50",
+        "she had 7.She ate some.5 fell": "7 5",
+        "about 1.5e3 seeds": "1500",
+    },
+    "fractions": {
+        "3/8 of 1 3/4 or 2-1/2 or 4 and 1/3": "3/8 7/4 5/2 13/3",
+        "⅔ of 1¼ or 5 ⅛ or 1⁄16 or ³⁄₇": "2/3 5/4 41/8 1/16 3/7",
+        r"\dfrac{2}{5} of $3\frac{1}{2}$ or \frac12": "2/5 7/2 1/2",
+        "the sum of 2 and 1/2, and 3/4ths of ( 1 / 6 )": "2 1/2 3/4 1/6",
+    },
+    "worded fractions": {
+        "three quarters of it, five-eighths, a third of them and one fifth": "3/4 5/8 1/3 1/5",
+        "two and three-quarters, 2 and a half, an hour and a half, 3 tenths of a mile": "11/4 5/2 3/2 3/10",
+        "a third friend, two fifth graders and the twenty-third day": "2 20",
+        "she has three quarters, 12 quarters and two dimes": "3 12 2",
+        "4 goals in the first half and half as many in the second half": "4 1/2",
+        "she had 20 and half of them broke": "20 1/2",
+    },
+    "percentages": {r"12.5% or 8 % or 3\% or ten per cent or 33⅓%": "1/8 2/25 3/100 1/10 1/3"},
+    "negatives": {
+        "from -3°C to −12, (-2), -$5, negative six; it was minus 4": "-3 -12 -2 -5 -6 -4",
+        "pages 5-9, 7 - 2, 8 -1 and ten minus 3": "5 9 7 2 8 1 10 3",
+        "she buys:\n-2 eggs\n-3 buns": "2 3",
+    },
+    "words": {
+        "a hundred and five, forty two, twelve hundred, two thousand, three hundred and one": "105 42 1200 2301",
+        "five and six, three point two five, two five-dollar bills, twenty five-cent stamps": "5 6 13/4 2 5 20 5",
+        "one hundred and two hundred": "100 200",
+        "someone often attends a tennis weight-off": "",
+    },
+    "scales": {
+        "a dozen, half a dozen, three dozen, two and a half dozen, $4 per dozen, dozens": "12 6 36 30 4 12",
+        "2.5 million, half a million, 3 lakh, $5k, a 5k run, 4 hundred thousand": "2500000 500000 300000 5000 5 400000",
+        "twice, thrice, it doubled, triple that, it was halved, a double-decker": "2 3 2 3 1/2",
+    },
+    "units": {
+        "5kg, 30ml, 5ft6in, 3x4, 2h30min, 60km/h, 50p, R20, has9": "5 30 5 6 3 4 2 30 60 50 20 9",
+        "18 m², 4 cm3, 7m2, 9 m^2, 6 ft^{3}": "18 4 7 9 6",
+    },
+    "no quantities": {
+        "each one, which one, no one, the big one, one another, one by one": "",
+        "One day, one cat ate one fish": "1 1",
+        "the 3rd mp3 on 12/25/2024 at 3:30 pm, <mask> [NUM]": "",
+        "a ratio of 3:10 at 5 degrees below zero": "3 10 5",
+    },
+}
+
+
+@pytest.mark.parametrize(("text", "values"), [case for kind in READINGS.values() for case in kind.items()])
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_reads_quantities(text, values, case):
+    assert [str(quantity.value) for quantity in find_quantities(case(text))] == values.split()
+
+
+@pytest.mark.parametrize(
+    "label", ["7. ", "7) ", "(7) ", "12a) ", "Q7: ", "Question 7. ", "Problem 7\n", "#7 ", "No. 7 - ", "Exercise 2.3: "]
+)
+def test_skips_an_exercise_number(label):
+    assert read_problem(f"{label}9 hens lay 4 eggs each. How many eggs?").values == [9, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"), [("7.5 kg less 2 kg?", "15/2 2"), ("(7) + 2 = ?", "7 2"), ("7 - x is 2, what is x?", "7 2")]
+)
+def test_keeps_a_leading_quantity(text, values):
+    assert read_problem(text).values == [Fraction(value) for value in values.split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Al has 3 figs. He eats 1. How many are left?", "How many are left?"),
+        ("If Mr. Li has 3.5 kg and uses 1, how much is left ?", "how much is left ?"),
+        ("How many are left? Al has 3 figs and eats 1.", "How many are left?"),
+        ("Al has 3 figs. Find the number left. He eats 1.", "Find the number left."),
+        ("al has 3 figs he eats 1 how many are left", "how many are left"),
+        ("Al wonders how to share 6 figs by 2. Work out each share", "Work out each share"),
+        ("Al has 3 figs and eats 1. The number left is?", "The number left is?"),
+    ],
+)
+def test_finds_the_question(text, question):
+    problem = read_problem(text)
+    assert problem.asks
+    assert text[slice(*problem.question)] == question
+
+
+def test_notices_that_nothing_is_asked():
+    assert not read_problem("Al has 3 figs. He eats 1.").asks
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "empty"),
+        ("How many figs are there?", "No numbers"),
+        ("3 figs " * 400, "2,000"),
+        ("3 figs " * 21, "limit is 20"),
+        ("9" * 101 + " figs", "100 digits"),
+        ("1e999999999 figs", "100 digits"),
+        ("What is 5/0?", "division by zero"),
+        ("姐姐有9支笔，弟弟有4支笔，一共有多少支笔？", "not in English"),
+    ],
+)
+def test_refuses_with_the_cause(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_problem(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Al's cap costs $8 and isn't 25% off. What does he pay?",
+        "3) AL ’S CAP COSTS £ 8.0 AND IS N'T twenty-five percent OFF .\nWHAT DOES HE PAY",
+    ],
+)
+def test_masking_hides_how_the_text_was_typed(text):
+    masked = mask_quantities(read_problem(text), lowercase=True)
+    assert masked.text.replace(MASK, "#") == "al's cap costs $ # and isn't #% off. what does he pay?"
+    assert masked.text[slice(*masked.question)] == "what does he pay?"
+
+
+FRAGMENTS = [
+    *"0 1 25 000 , . / - % $ ? ½ ² İ ſ e ( ) : ' \\frac{1}{2} <mask> \x1a \ud800".split(),
+    *(f"{word} " for word in ["", "a", "one", "twenty", "hundred", "and", "half", "thirds", "dozen", "of", "how"]),
+]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join) | st.text(max_size=40))
+def test_any_text_is_refused_or_read_into_ordered_spans(text):
+    try:
+        problem = read_problem(text)
+    except Refusal:
+        return
+    position = problem.start
+    for quantity in problem.quantities:
+        assert position <= quantity.start < quantity.end
+        assert text[quantity.start : quantity.end] == quantity.text
+        position = quantity.end
+    assert mask_quantities(problem, lowercase=True).text.count(MASK) == len(problem.quantities)
+
+
+@given(st.integers(0, 10**12), st.integers(0, 99), st.sampled_from([",.", " .", " ,", ".,", "'."]))
+def test_reads_any_amount_in_any_locale(whole, cents, marks):
+    written = f"{whole:,}.{cents:02}".translate(str.maketrans(",.", marks))
+    assert read_problem(f"It costs ${written} in all.").values == [whole + Fraction(cents, 100)]

@@ -1,0 +1,165 @@
+import json
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import pytest
+import toys
+import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from sumwise.bundle import ModelFolder
+from sumwise.errors import SumwiseError
+from sumwise.models.base import stored_weights
+from sumwise.training import checkpoint, loop
+from sumwise.training.config import TrainingSettings
+from sumwise.training.schedule import Schedule
+
+AVERAGED = {"epochs": 3, "average_epochs": 2}
+
+
+def assert_same_run(one, other):
+    torch.testing.assert_close(checkpoint.read_tensors(one), checkpoint.read_tensors(other), rtol=0, atol=0)
+    torch.testing.assert_close(*(stored_weights(ModelFolder(out)) for out in (one, other)), rtol=0, atol=0)
+
+
+def test_resuming_after_a_time_limit_is_exact(train, tmp_path):
+    train(tmp_path / "whole", training=AVERAGED)
+    assert "add --resume" in train(tmp_path / "parts", training=AVERAGED, time_limit=0)
+    assert checkpoint.read_state(tmp_path / "parts").progress.step == 1
+    train(tmp_path / "parts", resume=True, data=None, config={})
+    assert_same_run(tmp_path / "whole", tmp_path / "parts")
+
+
+def test_resuming_after_a_kill_is_exact(train, tmp_path, toy_file, toy_config):
+    training = {"epochs": 6, "average_epochs": 5, "checkpoint_minutes": 0}
+    config, out = tmp_path / "config.json", tmp_path / "killed"
+    config.write_text(json.dumps(toy_config | {"training": toy_config["training"] | training}))
+    script = "import torch; torch.set_num_threads(1); from sumwise.cli import main; main()"
+    command = [sys.executable, "-c", script, "train", "--data", toy_file, "--out", out, "--config", config]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not ((state := checkpoint.read_state(out)) and state.progress.step > 15):
+            time.sleep(0.01)
+        process.kill()
+    assert checkpoint.read_state(out).progress.step > 15
+    train(out, resume=True, data=None, config={})
+    train(tmp_path / "whole", training=training)
+    assert_same_run(tmp_path / "whole", out)
+
+
+def test_a_failed_write_leaves_the_last_checkpoint_and_model(train, tmp_path, monkeypatch):
+    def fill_disk(tensors, path, metadata):
+        path.write_bytes(b"half")
+        raise OSError(28, "No space left on device")
+
+    train(tmp_path, time_limit=0)
+    monkeypatch.setattr(checkpoint, "save_file", fill_disk)
+    with pytest.raises(OSError, match="No space"):
+        train(tmp_path, resume=True)
+    assert checkpoint.read_state(tmp_path).progress.step == 1
+    assert stored_weights(ModelFolder(tmp_path))
+
+
+def test_the_seed_matters(train, tmp_path):
+    for seed in (1, 2):
+        train(tmp_path / str(seed), training={"epochs": 1, "seed": seed})
+    assert len({ModelFolder(tmp_path / seed).manifest.files["weights"].sha256 for seed in "12"}) == 2
+
+
+@pytest.mark.parametrize(("accuracies", "chosen"), [([0.2, 0.6, 0.4, 0.5], 1), ([0.2, 0.6, 0.4, 0.7], 3)])
+def test_validation_chooses_among_the_epochs_and_their_mean(train, tmp_path, monkeypatch, accuracies, chosen):
+    seen, validate = [], loop.validate
+
+    def rigged(model, rows):
+        seen.append(model.projection.weight.detach().clone())
+        scores, calibration = validate(model, rows)
+        return scores | {"mean_accuracy": accuracies[len(seen) - 1]}, calibration
+
+    monkeypatch.setattr(loop, "validate", rigged)
+    train(tmp_path, training=AVERAGED)
+    torch.testing.assert_close(seen[3], (seen[1] + seen[2]) / 2)
+    assert torch.equal(stored_weights(ModelFolder(tmp_path))["projection.weight"], seen[chosen])
+
+
+def test_logs_for_tensorboard(trained):
+    logs = EventAccumulator(str(trained / "logs")).Reload()
+    losses = [event.value for event in logs.Scalars("train/loss")]
+    assert losses[-1] < losses[0] / 5
+    assert len(logs.Scalars("validation/mean")) == 30
+
+
+def test_reports_the_rows_it_cannot_use(train, tmp_path):
+    bad = [{"id": "=odd", "text": "3 figs and 4", "equation": "3 + 4", "answer": 9}, {"text": "3 figs", "answer": 3}]
+    data = toys.write_jsonl(tmp_path / "a.jsonl", toys.problems()[:5] + bad)
+    report = train(tmp_path / "out", data=str(data), training={"epochs": 1})
+    assert "5 of 7 training rows are usable" in report
+    assert "1 skipped because the equation does not give the answer (rows =odd)" in report
+    assert "row 7,there is no equation" in (tmp_path / "out" / "unusable.csv").read_text()
+
+
+def test_training_goes_on_from_a_model_and_inherits_its_history(train, trained, tmp_path):
+    changes = {"expansion": {"constants": [60]}}
+    report = train(tmp_path, start_from=str(trained), model=changes, training={"learning_rate": 1e-6}, time_limit=0)
+    assert "validation accuracy 100.0%" in report
+    assert [record.data for record in ModelFolder(tmp_path).manifest.training] == ["toys.jsonl"] * 2
+
+
+def test_frozen_layers_do_not_move(train, trained, tmp_path):
+    train(tmp_path, start_from=str(trained), training={"frozen_layers": 1}, time_limit=0)
+    before, after = (stored_weights(ModelFolder(folder)) for folder in (trained, tmp_path))
+    moved = " ".join(name for name in before if not torch.equal(before[name], after[name]))
+    assert ("embeddings" in moved, "layer.0" in moved, "layer.1" in moved) == (False, False, True)
+
+
+@pytest.mark.parametrize(
+    ("order", "cause"),
+    [
+        ({"training": {"epoch": 3}}, "training.epoch: unknown key"),
+        ({"model": {"layers": {"widht": 3}}}, "layers.widht: unknown key"),
+        ({"training": {"mix": {"other": 2}}}, "the data lacks: other"),
+        ({"architecture": "oracle"}, "Choose from: athena"),
+        ({"data": "nowhere"}, "neither a file nor a known data set"),
+        ({"data": None, "resume": True}, "no checkpoint to resume"),
+    ],
+)
+def test_a_wrong_order_is_refused_before_anything_is_written(train, tmp_path, order, cause):
+    with pytest.raises(SumwiseError, match=cause):
+        train(tmp_path / "out", **order)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_run_is_never_overwritten_or_resumed_as_something_else(train, tmp_path):
+    out, other = tmp_path / "out", toys.write_jsonl(tmp_path / "a.jsonl", toys.problems()[:30])
+    train(out, time_limit=0)
+    for order, cause in [
+        ({}, "Add --resume"),
+        ({"resume": True, "training": {"seed": 5}}, "keeps its settings"),
+        ({"resume": True, "data": str(other)}, "data has changed"),
+    ]:
+        with pytest.raises(SumwiseError, match=cause):
+            train(out, **order)
+    with pytest.raises(SumwiseError, match=r"fixed by the weights.*layers\.heads"):
+        train(tmp_path / "next", start_from=str(out), model={"layers": {"heads": 4}})
+
+
+def test_step_decay_stops_when_averaging_starts():
+    settings = TrainingSettings(epochs=100, schedule="step", warmup_steps=0, average_epochs=30)
+    schedule = Schedule(settings, {"a": [0]}, [1])
+    assert [schedule.rate_factor(epoch) for epoch in (0, 19, 20, 60, 99)] == pytest.approx([1, 1, 0.7, 0.343, 0.343])
+
+
+def test_a_mix_gives_every_row_its_turn():
+    schedule = Schedule(TrainingSettings(mix={"a": 0.25, "b": 1.5}), {"a": range(8), "b": [8, 9]}, [1] * 10)
+    seen = Counter(lesson for epoch in range(4) for batch in schedule.batches(epoch) for lesson in batch)
+    assert seen == dict.fromkeys(range(8), 1) | {8: 6, 9: 6}
+
+
+def test_the_command_takes_flags_over_the_config(sumwise, train, tmp_path, toy_file, encoder):
+    config = tmp_path / "config.toml"
+    config.write_text("[training]\nepochs = 7\nbatch_size = 30\n", encoding="utf-8-sig")
+    arguments = ["--data", toy_file, "--out", tmp_path / "out", "--encoder", encoder, "--config", config]
+    assert sumwise("train", "--arch", "athena", *arguments, "--epochs", 1, "--time-limit", "2h").status == 0
+    assert sumwise("train", "--out", tmp_path / "out", "--resume", "--epochs", 2).status == 0
+    assert checkpoint.read_state(tmp_path / "out").progress.step == 4
+    assert "--time-limit takes" in sumwise("train", *arguments, "--time-limit", "soon").err
