@@ -28,7 +28,10 @@ def install(extra: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing sumwise{extra} into {VENV}. This needs the network, once.", file=sys.stderr)
-    if not PYTHON.exists() and subprocess.call([sys.executable, "-m", "venv", VENV], stdout=sys.stderr):
+    # Without a stamp, an earlier attempt may have been cut short.
+    if not (PYTHON.exists() and (VENV / "installed").exists()) and subprocess.call(
+        [sys.executable, "-m", "venv", VENV], stdout=sys.stderr
+    ):
         shutil.rmtree(VENV, ignore_errors=True)
         sys.exit("Could not create a virtual environment. On Debian and Ubuntu: apt install python3-venv")
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extra}"]
@@ -43,7 +46,8 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("sumwise needs Python 3.11 or newer.")
     command = arguments[0] if arguments else ""
-    install("[train]" if "--torch" in arguments else EXTRA_FOR.get(command, ""))
+    reads_parquet = command == "data" and {"english", "gsm8k-steps"} & set(arguments)
+    install("[train]" if reads_parquet or "--torch" in arguments else EXTRA_FOR.get(command, ""))
     if command == "setup":
         return 0
     if command == "test":

@@ -4,8 +4,8 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-import toys
 import torch
+import toys
 from hypothesis import settings
 
 from sumwise import cli

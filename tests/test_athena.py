@@ -1,6 +1,6 @@
 import pytest
-import toys
 import torch
+import toys
 
 from sumwise.data.files import read_rows
 from sumwise.errors import Refusal, SumwiseError

@@ -65,3 +65,20 @@ def test_an_unreadable_file_names_the_cause(tmp_path, monkeypatch, name, content
     monkeypatch.setattr(files, "MAX_BYTES", 100)
     with pytest.raises(SumwiseError, match=cause):
         read(tmp_path, name, content)
+
+
+def test_an_unclosed_quote_costs_one_row(tmp_path):
+    rows = read(tmp_path, "a.csv", 'text,answer\n"one,1\n"two\nlines" ,2\nthree,3\n')
+    assert [(row.id, row.text) for row in rows] == [("2", ""), ("3", "two\nlines"), ("5", "three")]
+    assert "quotation mark" in rows[0].fault
+
+
+@pytest.mark.parametrize("content", ["id,text,answer\n7,3 figs,3\n", '[{"text": "3 figs"}]'])
+def test_the_format_is_recognised_without_a_suffix(tmp_path, content):
+    assert [row.text for row in read(tmp_path, "piped", content)] == ["3 figs"]
+
+
+@pytest.mark.parametrize(("answer", "cause"), [("2.480", "thousands or decimals"), ("#DIV/0!", "not one number")])
+def test_a_doubtful_answer_is_not_guessed(tmp_path, answer, cause):
+    (row,) = read(tmp_path, "a.csv", f"text;answer\n3 figs;{answer}\n")
+    assert (row.text, row.answer, cause in row.fault) == ("3 figs", None, True)

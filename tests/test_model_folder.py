@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-import toys
 import torch
+import toys
 
 import sumwise as api
 from sumwise.bundle import ModelFolder
@@ -47,9 +47,12 @@ def test_a_variant_on_another_encoder_exports(train, tmp_path):
         "expansion": {"reasoning": "none", "goal": "question", "constants": [1]},
     }
     train(tmp_path / "out", model=model, training={"epochs": 15})
-    expected = api.load(tmp_path / "out").solve(TEXTS)
+    in_torch = api.load(tmp_path / "out").solve(TEXTS)
     add_graphs(ModelFolder(tmp_path / "out"))
-    assert_alike(api.load(tmp_path / "out").solve(TEXTS), expected)
+    # This short run leaves ties, which rounding may break either way.
+    for solution, expected in zip(api.load(tmp_path / "out").solve(TEXTS), in_torch, strict=True):
+        chances = {guess.answer: guess.confidence for guess in (expected, *expected.alternatives)}
+        assert solution.confidence == pytest.approx(chances[solution.answer], abs=0.03)
 
 
 def test_export_does_not_overwrite(trained):

@@ -1,4 +1,7 @@
+import json
+import os
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -17,6 +20,8 @@ READINGS = {
         "scores of 3,4,5 and then 12,15 and 18": "3 4 5 12 15 18",
         "bought 4 250 ml bottles and 3 100-page books": "4 250 3 100",
         "he ran 1 500 m in 2019 300 times": "1500 2019 300",
+        "the mean of 95,100,85 and 85,90,100, or 12,50,000": "95 100 85 85 90 100 1250000",
+        "in week 1 250 people took 2 500 ml water bottles": "1 250 2 500",
         "５ fish and ٣ cats": "5 3",
     },
     "decimals": {
@@ -37,17 +42,26 @@ READINGS = {
         "a third friend, two fifth graders and the twenty-third day": "2 20",
         "she has three quarters, 12 quarters and two dimes": "3 12 2",
         "4 goals in the first half and half as many in the second half": "4 1/2",
+        "she saw that half of 24 were gone, at $3 per half hour, in each half": "1/2 24 3 1/2",
+        "she has $40 and spends a quarter on books; a third walk": "40 1/4 1/3",
+        "he has three quarters and finds two quarters. how many quarters?": "3 2",
+        "two and a half dollars, two and a third pizzas, another one and a half cups": "5/2 7/3 3/2",
+        "two halves of 45 minutes, or 4 quarters of 12": "2 45 4 12",
+        "it is $80 and a quarter of that is tax; she is 12 and half his age": "80 1/4 12 1/2",
+        "a total of 3 and a half miles": "7/2",
         "she had 20 and half of them broke": "20 1/2",
     },
     "percentages": {r"12.5% or 8 % or 3\% or ten per cent or 33⅓%": "1/8 2/25 3/100 1/10 1/3"},
     "negatives": {
         "from -3°C to −12, (-2), -$5, negative six; it was minus 4": "-3 -12 -2 -5 -6 -4",
+        "it was  -4, then -3,-5; it reached minus 6; 5*-3": "-4 -3 -5 -6 5 -3",
         "pages 5-9, 7 - 2, 8 -1 and ten minus 3": "5 9 7 2 8 1 10 3",
         "she buys:\n-2 eggs\n-3 buns": "2 3",
     },
     "words": {
         "a hundred and five, forty two, twelve hundred, two thousand, three hundred and one": "105 42 1200 2301",
         "five and six, three point two five, two five-dollar bills, twenty five-cent stamps": "5 6 13/4 2 5 20 5",
+        "3 hundred-dollar bills, two hundred-page books, point five, a lakh": "3 100 2 100 1/2 100000",
         "one hundred and two hundred": "100 200",
         "someone often attends a tennis weight-off": "",
     },
@@ -57,13 +71,13 @@ READINGS = {
         "twice, thrice, it doubled, triple that, it was halved, a double-decker": "2 3 2 3 1/2",
     },
     "units": {
-        "5kg, 30ml, 5ft6in, 3x4, 2h30min, 60km/h, 50p, R20, has9": "5 30 5 6 3 4 2 30 60 50 20 9",
+        "5kg, 30ml, 5ft3in, 3x4, 2h30min, 60km/h, 50p, R20, has9": "5 30 5 3 3 4 2 30 60 50 20 9",
         "18 m², 4 cm3, 7m2, 9 m^2, 6 ft^{3}": "18 4 7 9 6",
     },
     "no quantities": {
         "each one, which one, no one, the big one, one another, one by one": "",
         "One day, one cat ate one fish": "1 1",
-        "the 3rd mp3 on 12/25/2024 at 3:30 pm, <mask> [NUM]": "",
+        "the 3rd mp3 on 12/25/2024 from 2:00 to 3:30 pm, <mask> [NUM]": "",
         "a ratio of 3:10 at 5 degrees below zero": "3 10 5",
     },
 }
@@ -76,14 +90,28 @@ def test_reads_quantities(text, values, case):
 
 
 @pytest.mark.parametrize(
-    "label", ["7. ", "7) ", "(7) ", "12a) ", "Q7: ", "Question 7. ", "Problem 7\n", "#7 ", "No. 7 - ", "Exercise 2.3: "]
+    "label",
+    [
+        "7. ",
+        "7) ",
+        "(7) ",
+        "12a) ",
+        "Q7: ",
+        "Question 7. ",
+        "Question one: ",
+        "Problem 7\n",
+        "#7 ",
+        "No. 7 - ",
+        "Exercise 2.3: ",
+    ],
 )
 def test_skips_an_exercise_number(label):
     assert read_problem(f"{label}9 hens lay 4 eggs each. How many eggs?").values == [9, 4]
 
 
 @pytest.mark.parametrize(
-    ("text", "values"), [("7.5 kg less 2 kg?", "15/2 2"), ("(7) + 2 = ?", "7 2"), ("7 - x is 2, what is x?", "7 2")]
+    ("text", "values"),
+    [("1) -4 + 9", "-4 9"), ("7.5 kg less 2 kg?", "15/2 2"), ("(7) + 2 = ?", "7 2"), ("7 - x is 2, what is x?", "7 2")],
 )
 def test_keeps_a_leading_quantity(text, values):
     assert read_problem(text).values == [Fraction(value) for value in values.split()]
@@ -94,6 +122,7 @@ def test_keeps_a_leading_quantity(text, values):
     [
         ("Al has 3 figs. He eats 1. How many are left?", "How many are left?"),
         ("If Mr. Li has 3.5 kg and uses 1, how much is left ?", "how much is left ?"),
+        ("Al has 3 figs. He eats 1. How many are left? Can you help?", "How many are left?"),
         ("How many are left? Al has 3 figs and eats 1.", "How many are left?"),
         ("Al has 3 figs. Find the number left. He eats 1.", "Find the number left."),
         ("al has 3 figs he eats 1 how many are left", "how many are left"),
@@ -103,12 +132,20 @@ def test_keeps_a_leading_quantity(text, values):
 )
 def test_finds_the_question(text, question):
     problem = read_problem(text)
-    assert problem.asks
+    assert problem.question_count == 1
     assert text[slice(*problem.question)] == question
 
 
-def test_notices_that_nothing_is_asked():
-    assert not read_problem("Al has 3 figs. He eats 1.").asks
+@pytest.mark.parametrize(("ending", "count"), [("", 0), ("How many are left? What did he eat?", 2)])
+def test_counts_the_questions(ending, count):
+    assert read_problem(f"Al has 3 figs. He eats 1. {ending}").question_count == count
+
+
+@pytest.mark.skipif("QUANTITY_CASES" not in os.environ, reason="needs a JSON Lines file of texts and their values")
+def test_further_cases():
+    cases = map(json.loads, Path(os.environ["QUANTITY_CASES"]).read_text("utf-8").splitlines())
+    english = {case["text"]: case["values"] for case in cases if case["text"][0].isascii()}
+    assert {text: list(map(str, read_problem(text).values)) for text in english} == english != {}
 
 
 @pytest.mark.parametrize(
@@ -142,10 +179,9 @@ def test_masking_hides_how_the_text_was_typed(text):
     assert masked.text[slice(*masked.question)] == "what does he pay?"
 
 
-FRAGMENTS = [
-    *"0 1 25 000 , . / - % $ ? ½ ² İ ſ e ( ) : ' \\frac{1}{2} <mask> \x1a \ud800".split(),
-    *(f"{word} " for word in ["", "a", "one", "twenty", "hundred", "and", "half", "thirds", "dozen", "of", "how"]),
-]
+SYMBOLS = "0 1 25 000 , . / - % $ ? ½ ² İ ſ e ( ) : ' \\frac{1}{2} <mask> \x1a \ud800"
+WORDS = "a one twenty hundred and half thirds dozen of how point minus"
+FRAGMENTS = [" ", *SYMBOLS.split(), *(f"{word} " for word in WORDS.split())]
 
 
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join) | st.text(max_size=40))

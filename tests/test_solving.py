@@ -50,6 +50,7 @@ def test_a_solution_has_the_documented_fields():
     ("text", "share", "threshold", "cause"),
     [
         ("What is 3 and 4?", 0.7, 0.8, "below the 80%"),
+        ("Al has 3 and 4. How many? What is left?", 0.99, 0.8, "more than one question"),
         ("Al has 3 and 4.", 0.99, 0.8, "No question"),
         ("What is 3 and 4?", 0.99, None, "no confidence at which"),
     ],

@@ -5,8 +5,8 @@ import time
 from collections import Counter
 
 import pytest
-import toys
 import torch
+import toys
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from sumwise.bundle import ModelFolder
@@ -102,7 +102,21 @@ def test_training_goes_on_from_a_model_and_inherits_its_history(train, trained, 
     changes = {"expansion": {"constants": [60]}}
     report = train(tmp_path, start_from=str(trained), model=changes, training={"learning_rate": 1e-6}, time_limit=0)
     assert "validation accuracy 100.0%" in report
-    assert [record.data for record in ModelFolder(tmp_path).manifest.training] == ["toys.jsonl"] * 2
+    manifest = ModelFolder(tmp_path).manifest
+    assert [record.data for record in manifest.training] == ["toys.jsonl"] * 2
+    assert manifest.calibration == ModelFolder(trained).manifest.calibration
+
+
+def test_training_on_keeps_the_starting_weights_if_they_validate_best(train, trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_TELLING_ROWS", 1)
+    report = train(tmp_path, start_from=str(trained), training={"learning_rate": 3.0}, time_limit=0)
+    assert "has not beaten the starting weights" in report
+    assert ModelFolder(tmp_path).manifest.files["weights"] == ModelFolder(trained).manifest.files["weights"]
+
+
+def test_more_epochs_move_the_averaged_stretch(train, tmp_path):
+    train(tmp_path, training=AVERAGED)
+    assert "Mean of 2 epochs" in train(tmp_path, resume=True, training={"epochs": 6})
 
 
 def test_frozen_layers_do_not_move(train, trained, tmp_path):

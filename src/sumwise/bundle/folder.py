@@ -90,7 +90,10 @@ class ModelFolder:
         _write_manifest(self.path, self.manifest)
 
     def tokenizer(self) -> ProblemTokenizer:
-        return ProblemTokenizer(Tokenizer.from_file(str(self.file("tokenizer"))), self.manifest.tokens)
+        tokenizer, tokens = Tokenizer.from_file(str(self.file("tokenizer"))), self.manifest.tokens
+        if tokenizer.token_to_id(tokens.mask_token) is None or not 0 <= tokens.pad_id < tokenizer.get_vocab_size():
+            raise self.damaged(f"{MANIFEST} names tokens that the tokenizer lacks")
+        return ProblemTokenizer(tokenizer, tokens)
 
 
 class FolderWriter:

@@ -9,11 +9,10 @@ from sumwise.cli.terminal import plain, show, show_table
 from sumwise.data.examples import to_example
 from sumwise.data.rows import Row
 from sumwise.errors import UnusableRow
-from sumwise.expr import count_steps, to_infix
+from sumwise.evaluation.scoring import step_group
+from sumwise.expr import to_infix
 
 app = typer.Typer(rich_markup_mode=None)
-
-_MOST_STEPS = 5
 
 
 @app.callback(invoke_without_command=True)
@@ -52,15 +51,17 @@ def fetch(names: Annotated[list[str], typer.Argument(metavar="SET...")]) -> None
 @app.command()
 def inspect(name: Annotated[str, typer.Argument(metavar="SET_OR_FILE")]) -> None:
     """Count a set's rows by split and by steps, and say which cannot be trained on."""
-    from sumwise.data.catalog import open_data
+    from sumwise.data.catalog import holds_protected_rows, open_data
 
     data = open_data(name)
     show(plain(data.name, "bold"), *([plain(f"{data.about}. Licence: {data.licence}.")] if data.about else []))
     for split in data.splits:
-        _inspect_split(split, data.rows(split))
+        # Held-out problems are not for reading.
+        with_sample = split in ("train", "all") and not holds_protected_rows(data)
+        _inspect_split(split, data.rows(split), with_sample)
 
 
-def _inspect_split(split: str, rows: list[Row]) -> None:
+def _inspect_split(split: str, rows: list[Row], with_sample: bool) -> None:
     examples, causes = [], Counter[str]()
     for row in rows:
         try:
@@ -69,10 +70,9 @@ def _inspect_split(split: str, rows: list[Row]) -> None:
             causes[str(cause)] += 1
     stories = len({row.story for row in rows})
     show(plain(""), plain(f"{split}: {len(rows):,} rows in {stories:,} stories", "bold"))
-    steps = Counter(min(count_steps(example.gold), _MOST_STEPS) for example in examples)
-    for count, size in sorted(steps.items()):
-        show(plain(f"  {size:>6,} with {count}{' or more' * (count == _MOST_STEPS)} step{'s' * (count != 1)}"))
+    for steps, size in sorted(Counter(step_group(example.gold) for example in examples).items()):
+        show(plain(f"  {size:>6,} with {steps} step{'s' * (steps != '1')}"))
     for reason, size in causes.most_common():
         show(plain(f"  {size:>6,} cannot be trained on: {reason}"))
-    if examples and split in ("train", "all"):  # held-out problems are not for reading
+    if examples and with_sample:
         show(plain(f"  First: {examples[0].problem.text} -> {to_infix(examples[0].gold)} = {examples[0].answer}"))

@@ -7,9 +7,10 @@ import typer
 
 from sumwise.bundle import ModelFolder
 from sumwise.cli.terminal import warn
-from sumwise.errors import needing_train_extra
-from sumwise.evaluation.scoring import validate
+from sumwise.errors import SumwiseError, needing_train_extra
+from sumwise.evaluation.scoring import expected_answer, validate
 from sumwise.loading import open_model
+from sumwise.solving.confidence import LEAST_SOLVED
 
 
 def export(
@@ -25,8 +26,13 @@ def export(
         from sumwise.training import export as exporter
     from sumwise.data.catalog import open_data
 
-    data = open_data(calibrate) if calibrate else None
-    rows = data.rows("all" if "all" in data.splits else "validation") if data else []
+    rows = []
+    if calibrate:
+        data = open_data(calibrate)
+        split = "all" if "all" in data.splits else "validation"
+        rows = [row for row in data.rows(split) if expected_answer(row) is not None]
+        if len(rows) < LEAST_SOLVED:
+            raise SumwiseError(f"Calibration needs {LEAST_SOLVED} rows with answers, and {calibrate} has {len(rows)}.")
     exporter.export(ModelFolder.named(model), out)
     if rows:
         exported = ModelFolder(out)

@@ -24,3 +24,8 @@ def open_data(name: str) -> DataSet:
         known = ", ".join(data_set.name for data_set in MAIN_SETS)
         raise SumwiseError(f"{name} is neither a file nor a known data set. The sets are: {known}.")
     return DataSet(path.name, {"all": partial(read_rows, path)})
+
+
+def holds_protected_rows(data: DataSet) -> bool:
+    """Whether training on it would mean training on rows that the bundled model is scored on."""
+    return data.name in PUBLIC_SETS and data.name.partition("/")[0] in (*SOURCES, "svamp", "svamp-1n")

@@ -28,6 +28,13 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_SPACE_AFTER_CELL = re.compile(r'" +(?=[,;\t|\r\n]|\Z)')
+_JSON = re.compile(r"\s*(?:\[\s*)?\{")
+_HEADER = re.compile(
+    r'\s*(?:"?[\w ]{0,30}"?[,;\t])*"?(?:text|question|problem)"?(?:[,;\t]"?[\w ]{0,30}"?)*\r?\n', re.IGNORECASE
+)
+# Semicolons come from locales where 2.480 may be thousands and 2,480 a decimal.
+_EITHER_MARK = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _SPREAD_JSON = re.compile(r"\s*(?:\[|\{\s*\n)")
 
 # A row's fields by their usual names, or why the row cannot be read.
@@ -38,9 +45,9 @@ def read_rows(path: Path) -> list[Row]:
     """One row for each problem. A row that cannot be read carries its `fault`, and the others go on."""
     text = read_text(path)
     suffix = path.suffix.lower()
-    if suffix in (".csv", ".tsv"):
+    if suffix in (".csv", ".tsv") or _HEADER.match(text):
         records = _table_records(text, path)
-    elif suffix in (".json", ".jsonl", ".ndjson") or text.lstrip().startswith("{"):
+    elif suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(text):
         records = _json_records(text, path)
     else:
         records = ((number, {"text": line}) for number, line in _filled_lines(text))
@@ -115,25 +122,46 @@ def _named(fields: dict[str, str]) -> dict[str, str]:
 def _table_records(text: str, path: Path) -> Iterator[tuple[int, Record]]:
     """The header is the first row, under any delimiter, with a column for the text."""
     csv.field_size_limit(MAX_BYTES)
+    lines = io.StringIO(text, newline="").readlines()
     for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        header = next((row for row in reader if "text" in _named(dict.fromkeys(row, "filled"))), None)
+        rows = _cells(lines, delimiter)
+        header = next((cells for _, cells in rows if cells and "text" in _named(dict.fromkeys(cells, "-"))), None)
         if header is None:
             continue
-        for cells in reader:
-            if "".join(cells[len(header) :]).strip():
-                yield reader.line_num, f"the row has more cells than the header; quote text that holds {delimiter!r}"
+        for number, cells in rows:
+            if cells is None:
+                yield number, "a quotation mark is not closed, or stands inside a quoted cell"
+            elif "".join(cells[len(header) :]).strip():
+                yield number, f"the row has more cells than the header; quote text that holds {delimiter!r}"
             elif "".join(cells).strip() and cells != header:
-                yield reader.line_num, _named(dict(zip(header, cells, strict=False)))
+                fields = _named(dict(zip(header, cells, strict=False)))
+                if delimiter == ";" and _EITHER_MARK.fullmatch(fields.get("answer", "")):
+                    del fields["answer"]
+                    fields["fault"] = "the answer's mark may be for thousands or decimals; drop it or add a final 0"
+                yield number, fields
         return
     raise SumwiseError(f"{path} has no column called text, question or problem.")
+
+
+def _cells(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row with its first line's number. Broken quoting gives None, and costs that one line only."""
+    first = 0
+    while first < len(lines):
+        rest = (_SPACE_AFTER_CELL.sub('"', lines[number]) for number in range(first, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            yield first + 1, next(reader)
+            first += reader.line_num
+        except csv.Error:
+            first += 1
+            yield first, None
 
 
 def _to_row(number: int, record: Record, source: str) -> Row:
     if isinstance(record, str):
         return Row(str(number), "", source, str(number), fault=record)
     text = record.get("text", "")
-    fault = None if text else "the row has no text"
+    fault = record.get("fault") if text else "the row has no text"
     answer = parse_answer(record["answer"]) if "answer" in record else None
     if "answer" in record and answer is None:
         fault = fault or "the answer is not one number"

@@ -44,10 +44,11 @@ class DataSet:
             raise SumwiseError(f"{self.name} has no split called {split!r}. It has: {', '.join(self.splits)}.")
         try:
             return self.splits[split]()
-        except (ValueError, KeyError) as error:  # files in SUMWISE_DATA are not checked against their hashes
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            # Files in SUMWISE_DATA are not checked against their hashes.
             raise SumwiseError(f"The files of {self.name} cannot be read ({error!r}). Fetch them again.") from error
 
 
 def is_right(value: Fraction, answer: Fraction) -> bool:
     """The strict score: within 1e-4 of the answer, relative above 1."""
-    return abs(value - answer) * 10_000 <= max(abs(answer), 1)
+    return abs(value - answer) * 10_000 <= max(answer, -answer, Fraction(1))

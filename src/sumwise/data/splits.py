@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sumwise.data.rows import Row
+from sumwise.text.problem import MAX_CHARACTERS
 
-_LAST_SENTENCE = re.compile(r"(?<=[.!])\s+[^.!]*[.!]?\s*\Z")
+_LAST_SENTENCE = re.compile(r"(?<=[.!])\s++[^.!]*+[.!]?\s*+\Z")
 
 
 def story_of(text: str) -> str:
     """A key shared by texts that differ only in their numbers, spacing or last sentence."""
-    context = _LAST_SENTENCE.sub("", re.sub(r"[\d.]*\d", "", text.lower()))
+    context = _LAST_SENTENCE.sub("", re.sub(r"[\d.]*\d", "", text[:MAX_CHARACTERS].lower()))
     return _digest(" ".join(re.findall(r"\w+", context)) or text)
 
 

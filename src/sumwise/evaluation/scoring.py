@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from statistics import fmean
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from sumwise.bundle import Calibration
 from sumwise.data.labels import value_of
 from sumwise.data.rows import Row, is_right
-from sumwise.expr import count_steps
+from sumwise.expr import Expr, count_steps
 from sumwise.solving.confidence import fit_calibration
 from sumwise.solving.solution import Solution, Solver
 from sumwise.solving.solver import Guesser, ModelSolver
@@ -20,12 +20,16 @@ _CHUNK = 256
 
 
 def solve_rows(solver: Solver, rows: Sequence[Row]) -> Iterator[Solution]:
-    """In order. A row that has no text because it could not be read is refused with that cause."""
+    """In order. A row without a text is refused with that cause. One with a bad label may be cut, so is unsure."""
     for first in range(0, len(rows), _CHUNK):
         chunk = rows[first : first + _CHUNK]
         for row, solution in zip(chunk, solver.solve([row.text for row in chunk]), strict=True):
-            unread = row.fault and not row.text
-            yield Solution(status="refused", reason=f"Row {row.id}: {row.fault}.") if unread else solution
+            if row.fault and not row.text:
+                yield Solution(status="refused", reason=f"Row {row.id}: {row.fault}.")
+            elif row.fault and solution.status != "refused":
+                yield replace(solution, status="unsure", reason=f"Row {row.id}: {row.fault}. Check its cells.")
+            else:
+                yield solution
 
 
 def expected_answer(row: Row) -> Fraction | None:
@@ -77,8 +81,8 @@ def _tally_by(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> dic
     return {name: _tally(groups[name]) for name in sorted(groups)}
 
 
-def _step_group(outcome: Outcome) -> str:
-    steps = count_steps(outcome.row.equation) if outcome.row.equation else None
+def step_group(equation: Expr | None) -> str:
+    steps = count_steps(equation) if equation else None
     return "unknown" if steps is None else "5+" if steps >= 5 else str(steps)
 
 
@@ -87,7 +91,7 @@ def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return _tally(outcomes) | {
         # Large sets must not drown small ones when choosing a model.
         "mean_accuracy": fmean(scores["accuracy"] for scores in by_source.values()),
-        "by_steps": _tally_by(outcomes, _step_group),
+        "by_steps": _tally_by(outcomes, lambda outcome: step_group(outcome.row.equation)),
         "by_source": by_source,
     }
 

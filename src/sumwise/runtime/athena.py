@@ -8,7 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from sumwise.bundle import ModelFolder
-from sumwise.errors import SumwiseError
+from sumwise.errors import ModelError, SumwiseError
 from sumwise.search.ranking import Guess, guess
 from sumwise.search.scorer import Flags, Integers
 from sumwise.search.settings import ExpansionSettings
@@ -16,7 +16,7 @@ from sumwise.text.tokens import TokenizedProblem
 
 Floats = NDArray[np.float32]
 
-GRAPHS = ("encode", "hint", "transform", "merge", "reason", "answer")
+_GRAPHS = ("encode", "hint", "transform", "merge", "reason", "answer")
 
 
 class _Graph:
@@ -42,7 +42,20 @@ class OnnxAthena:
         except SumwiseError as error:
             raise folder.damaged(str(error)) from None
         folder.file("quantized")  # the graphs read their weights from it
-        self._graphs = {name: _Graph(str(folder.file(name))) for name in GRAPHS}
+        paths = {name: str(folder.file(name)) for name in _GRAPHS}
+        try:
+            self._graphs = {name: _Graph(path) for name, path in paths.items()}
+        except Exception as error:  # ONNX Runtime's errors have no narrower base
+            raise ModelError(f"ONNX Runtime cannot open the model in {folder.path}: {error}") from error
+        if not self._fits_settings():
+            raise folder.damaged("its graphs do not match its settings")
+
+    def _fits_settings(self) -> bool:
+        """No hash covers the manifest, whose thresholds may be edited but whose shapes may not."""
+        settings, one_token = self._settings, np.ones((1, 1), np.int64)
+        encoded = self.encode(one_token, one_token)
+        shapes = (len(encoded) - 1, len(self.transform(encoded[:1])))
+        return shapes == (len(settings.constant_values), len(settings.transforms))
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return guess(self, self.tokenizer, self._settings, batch)

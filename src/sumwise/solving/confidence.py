@@ -10,7 +10,7 @@ from sumwise.search.thresholds import sigmoid
 
 _WANTED_PRECISION = 0.95
 # Fewer solved problems than this cannot show that precision.
-_LEAST_SOLVED = 20
+LEAST_SOLVED = 20
 _CERTAINTY = 1 - 1e-9
 
 
@@ -34,7 +34,7 @@ def fit_calibration(shares: Sequence[float], right: Sequence[bool]) -> Calibrati
     # A threshold cannot part equal shares.
     last_of_its_share = np.diff([share for share, _ in ranked], append=-1) < 0
     reliable = np.flatnonzero((precisions >= _WANTED_PRECISION) & last_of_its_share)
-    if not reliable.size or reliable[-1] + 1 < _LEAST_SOLVED:
+    if not reliable.size or reliable[-1] + 1 < LEAST_SOLVED:
         return curve
     # On easy validation data every answer may pass, but one that is likelier wrong than right is never solved.
     threshold = max(0.5, calibrated(ranked[reliable[-1]][0], curve))

@@ -83,8 +83,10 @@ class ModelSolver:
 
     def _doubt(self, problem: Problem, confidence: float) -> str | None:
         threshold = self._calibration.threshold
-        if not problem.asks:
+        if not problem.question_count:
             return "No question was found, so this is a guess at what is wanted. Add the question."
+        if problem.question_count > 1:
+            return "The text asks more than one question, and this guess is for the last. Ask one at a time."
         if threshold is None:
             return "This model's validation showed no confidence at which it is reliable. Check the steps."
         if confidence < threshold:

@@ -38,9 +38,9 @@ class Problem:
     quantities: tuple[Quantity, ...]
     # Where the problem begins, after any exercise number.
     start: int
-    # The question's span; the last sentence if the text asks nothing.
+    # The last question's span; the last sentence if the text asks nothing.
     question: tuple[int, int]
-    asks: bool
+    question_count: int
 
     @property
     def values(self) -> list[Fraction]:

@@ -18,7 +18,8 @@ def read_problem(text: str) -> Problem:
         raise Refusal("The text is not in English, the only language that can be read.")
     problem = english.read(text)
     if not problem.quantities:
-        raise Refusal("No numbers were found in the text, so there is nothing to calculate with.")
+        aside = " Clock times, dates and ordinals do not count." if any(map(str.isdecimal, text)) else ""
+        raise Refusal(f"No numbers were found in the text, so there is nothing to calculate with.{aside}")
     if len(problem.quantities) > MAX_QUANTITIES:
         raise Refusal(
             f"The text has {len(problem.quantities)} quantities; the limit is {MAX_QUANTITIES} for a problem."

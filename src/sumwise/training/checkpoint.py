@@ -47,9 +47,11 @@ class Selection(Settings):
 class RunState(Settings):
     format_version: int = FORMAT_VERSION
     request: Request
-    # Of the training rows, so that a resumed run cannot go on with other data.
+    # Of the rows, so that a resumed run cannot go on with other data.
     fingerprint: str
-    inherited: tuple[TrainingRecord, ...]
+    # From the model that the run started from, if any.
+    inherited: tuple[TrainingRecord, ...] = ()
+    inherited_calibration: Calibration | None = None
     progress: Progress = Progress()
     best: Selection | None = None
     epochs_averaged: int = 0

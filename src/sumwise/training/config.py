@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field, NonNegativeFloat
 
+from sumwise.data.files import read_text
 from sumwise.errors import SumwiseError
 from sumwise.settings import Settings
 
@@ -55,10 +56,9 @@ def read_config(name: str) -> dict[str, Any]:
     if path is None:
         raise SumwiseError(f"{name} is neither a config file nor a preset. The presets are: {', '.join(_PRESETS)}.")
     try:
-        raw = path.read_bytes()
-        text = raw.decode("utf-16" if raw.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+        text = read_text(path)
         tables = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
-    except (OSError, ValueError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise SumwiseError(f"Cannot read the config {name} as TOML or JSON: {error}") from None
     RunConfig.parse(tables, f"The config {name}")
     return tables

@@ -11,6 +11,7 @@ from sumwise.data.rows import DataSet, Row
 from sumwise.data.splits import cut, cut_validation
 from sumwise.errors import UnusableRow
 from sumwise.evaluation.scoring import expected_answer
+from sumwise.expr import to_prefix
 from sumwise.models.base import Lesson, Model
 
 
@@ -28,6 +29,12 @@ def split_rows(data: DataSet, validation_limit: int) -> tuple[list[Row], list[Ro
     return training, [row for rows in by_source.values() for row in cut(rows, validation_limit)[0]]
 
 
+def fingerprint(rows: Sequence[Row]) -> str:
+    """Of what the rows say, not of the file's name or place."""
+    lines = (f"{row.text}\n{row.answer}\n{row.equation and to_prefix(row.equation)}\n" for row in rows)
+    return hashlib.sha256("".join(lines).encode(errors="replace")).hexdigest()
+
+
 class Course:
     """The training rows, prepared for one model."""
 
@@ -36,16 +43,13 @@ class Course:
         # Positions in `lessons`, by source.
         self.sources: dict[str, list[int]] = {}
         self.unusable: list[tuple[Row, str]] = []
-        digest = hashlib.sha256()
         for row in rows:
-            digest.update(f"{row.text}\n{expected_answer(row)}\n".encode(errors="replace"))
             try:
                 self.lessons.append(model.prepare(row))
             except UnusableRow as cause:
                 self.unusable.append((row, str(cause)))
             else:
                 self.sources.setdefault(row.source, []).append(len(self.lessons) - 1)
-        self.fingerprint = digest.hexdigest()
 
     def describe_unusable(self) -> list[str]:
         """A line for each cause, the commonest first."""

@@ -2,6 +2,7 @@
 
 import math
 import platform
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,9 @@ from sumwise.training.checkpoint import Progress, RunState, Selection, Weights, 
 from sumwise.training.lessons import Course
 from sumwise.training.saving import save_model
 from sumwise.training.schedule import Schedule
+
+# Fewer validation rows than this cannot overrule what is known of the model that a run starts from.
+_TELLING_ROWS = 200
 
 
 class Trainer:
@@ -67,12 +71,17 @@ class Trainer:
 
     def start(self) -> None:
         self._checkpoint()
-        self._publish(Selection(progress=Progress(), accuracy=None, calibration=Calibration()), self._snapshot())
+        self._publish(self._unjudged(), self._snapshot())
+        if self.state.inherited and len(self._validation) >= _TELLING_ROWS:
+            self._consider(self._snapshot(), "Before training")  # so that training on cannot publish a worse model
 
     def resume(self) -> None:
         groups = read_tensors(self._out)
         self._load(groups["weights"])
         self._best, self._average = groups["best"], groups["average"]
+        if self.state.progress.step // self._schedule.epoch_steps <= self._schedule.first_averaged_epoch:
+            self._average = {}  # more epochs have moved the stretch that is averaged
+            self._update(epochs_averaged=0)
         for key, moment in groups["optimizer"].items():
             name, _, kind = key.rpartition("/")
             self._optimizer.state[self._trainable[name]][kind] = moment.to(self._accelerator.device)
@@ -85,10 +94,13 @@ class Trainer:
         """Train until the last epoch, or for `time_limit` seconds."""
         schedule, first_step = self._schedule, self.state.progress.step
         started = saved = time.monotonic()
+        redraw = 1 if sys.stderr.isatty() else 30  # seconds; a log file keeps every redraw
         self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
         with (
             SummaryWriter(self._out / "logs", purge_step=first_step + 1, flush_secs=20) as self._log,
-            tqdm(total=schedule.total_steps, initial=first_step, unit="step", mininterval=1, smoothing=0.02) as bar,
+            tqdm(
+                total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
+            ) as bar,
         ):
             for batch in self._remaining_batches():
                 bar.set_postfix(loss=f"{self._step(batch):.4f}", refresh=False)
@@ -159,18 +171,26 @@ class Trainer:
             if self._beats_best(interim := self._judge(latest, "At the time limit", "interim")):
                 selection, weights = interim, latest
         assert selection is not None
+        if not selection.progress.step:
+            self._report("Training has not beaten the starting weights on validation, so the folder holds those.")
         self._publish(selection, weights)
 
     def _beats_best(self, selection: Selection) -> bool:
         best = self.state.best
         return best is None or (selection.accuracy or 0) >= (best.accuracy or 0)
 
+    def _unjudged(self) -> Selection:
+        calibration = self.state.inherited_calibration or Calibration()
+        return Selection(progress=self.state.progress, accuracy=None, calibration=calibration)
+
     def _judge(self, weights: Weights, name: str, tag: str) -> Selection:
         progress = self.state.progress
         if not self._validation:
-            return Selection(progress=progress, accuracy=None, calibration=Calibration())
+            return self._unjudged()
         with self._holding(weights):
             scores, calibration = validate(self._model.eval(), self._validation)
+        if len(self._validation) < _TELLING_ROWS:
+            calibration = self.state.inherited_calibration or calibration
         accuracies = {source: tally["accuracy"] for source, tally in scores["by_source"].items()}
         for source, accuracy in {"mean": scores["mean_accuracy"], **accuracies}.items():
             self._log.add_scalar(f"{tag}/{source}", accuracy, progress.step)

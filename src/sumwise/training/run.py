@@ -10,12 +10,12 @@ from accelerate.utils import set_seed
 
 from sumwise import models
 from sumwise.bundle import ModelFolder
-from sumwise.data.catalog import KNOWN_SETS, open_data
+from sumwise.data.catalog import KNOWN_SETS, holds_protected_rows, open_data
 from sumwise.errors import SumwiseError
 from sumwise.settings import overlay
 from sumwise.training.checkpoint import CHECKPOINT, Request, RunState, read_state
 from sumwise.training.export import ExportError, add_graphs
-from sumwise.training.lessons import Course, split_rows
+from sumwise.training.lessons import Course, fingerprint, split_rows
 from sumwise.training.loop import Trainer
 
 _UNUSABLE_ROWS = "unusable.csv"
@@ -45,7 +45,13 @@ def train(order: Order, report: Callable[[str], None]) -> None:
     architecture = models.architecture(request.architecture)
 
     settings = request.config.training
-    training, validation = split_rows(open_data(request.data), settings.validation_rows)
+    data = open_data(request.data)
+    if holds_protected_rows(data):
+        report(f"Note: {data.name} holds rows of the suite, so this model's suite scores will not be held-out ones.")
+    training, validation = split_rows(data, settings.validation_rows)
+    digest = fingerprint([*training, *validation])
+    if resumed and resumed.fingerprint != digest:
+        raise SumwiseError(f"The data has changed since this run began. {_start_anew(order)}")
     if unknown := settings.mix.keys() - {row.source for row in training}:
         raise SumwiseError(f"The mix names sources that the data lacks: {', '.join(sorted(unknown))}.")
     set_seed(settings.seed)
@@ -58,14 +64,16 @@ def train(order: Order, report: Callable[[str], None]) -> None:
 
     course = Course(model, training)
     _describe(course, len(validation), report)
-    if resumed and resumed.fingerprint != course.fingerprint:
-        raise SumwiseError(f"The data has changed since this run began. Start a new run with --from {order.out}.")
     order.out.mkdir(parents=True, exist_ok=True)
     if resumed:
         state = resumed.model_copy(update={"request": request})
     else:
-        inherited = parent.manifest.training if parent else ()
-        state = RunState(request=request, fingerprint=course.fingerprint, inherited=inherited)
+        state = RunState(
+            request=request,
+            fingerprint=digest,
+            inherited=parent.manifest.training if parent else (),
+            inherited_calibration=parent.manifest.calibration if parent else None,
+        )
     trainer = Trainer(model, course, validation, state, order.out, report)
     if resumed:
         trainer.resume()
@@ -82,6 +90,10 @@ def train(order: Order, report: Callable[[str], None]) -> None:
         report(f"{error} The model solves through torch instead.")
     more = "" if trainer.is_finished else " The time limit was reached; add --resume to go on."
     report(f"The model is in {order.out}.{more}")
+
+
+def _start_anew(order: Order) -> str:
+    return f"A new run with --from {order.out} starts from its best validated weights, not from its checkpoint."
 
 
 def _stored_state(order: Order) -> RunState | None:
@@ -110,9 +122,7 @@ def _request(order: Order, stored: RunState | None) -> Request:
     # The data is checked by its content, so its file may move. More epochs lengthen a run.
     free = {"data": True, "config": {"training": {"epochs", "checkpoint_minutes"}}}
     if request.model_dump(exclude=free) != stored.request.model_dump(exclude=free):  # type: ignore[arg-type]
-        raise SumwiseError(
-            f"A resumed run keeps its settings, apart from --epochs. To change others, use --from {order.out}."
-        )
+        raise SumwiseError(f"A resumed run keeps its settings, apart from --epochs. {_start_anew(order)}")
     return request
 
 
@@ -124,4 +134,4 @@ def _describe(course: Course, validation_rows: int, report: Callable[[str], None
     if not course.lessons:
         raise SumwiseError("No row can be trained on. Each needs a text, and an equation such as 3 * 12 - 7.")
     if not validation_rows:
-        report("There are too few stories to hold any out, so the last epoch's weights are kept, uncalibrated.")
+        report("There are too few stories to hold any out, so the last epoch's weights are kept.")

@@ -38,8 +38,9 @@ class Schedule:
         members, draws = self._sources[source], self._draws[source]
         lap, offset = divmod(epoch * draws, len(members))
         run: list[int] = []
+        # Seeded by the source's first lesson, since a file's name may change between sittings.
         while len(run) < offset + draws:
-            run += random.Random(f"{self._settings.seed} {source} {lap}").sample(members, len(members))
+            run += random.Random(f"{self._settings.seed} {members[0]} {lap}").sample(members, len(members))
             lap += 1
         return run[offset : offset + draws]
 

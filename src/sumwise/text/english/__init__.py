@@ -9,5 +9,5 @@ from sumwise.text.problem import Problem
 def read(text: str) -> Problem:
     folded = fold_case(text)
     start = skip_exercise_number(folded)
-    question, asks = find_question(folded, start)
-    return Problem(text, "en", tuple(find_quantities(text, start)), start, question, asks)
+    question, question_count = find_question(folded, start)
+    return Problem(text, "en", tuple(find_quantities(text, start)), start, question, question_count)

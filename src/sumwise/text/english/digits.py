@@ -28,13 +28,22 @@ _FRACTIONS = [
 ]
 
 # "4 250 ml bottles" and "3 100-page books" count things of a size; they are not 4250 and 3100.
-_SIZE_OF_THINGS = r"-[a-z]|\ ?(?:ml|g|mg|cm|mm|m|gram|page|dollar|piece)\ (?!is|was|has|less|across)[a-z]+s\b"
+_SIZE_OF_THINGS = (
+    r"-[a-z]| ?(?:ml|g|mg|cm|mm|m|gram|page|dollar|piece) "
+    r"(?:(?:water|milk|juice|plastic|glass) )?(?!is|was|has|less|across)[a-z]+s\b"
+)
+_NOT_A_LABEL = "".join(rf"(?<!\b{label} )" for label in ("day", "week", "class", "grade", "room", "year", "round"))
+# "85,90,100" is three scores, but "12,50,000" is rupees or round.
+_NOT_A_LIST = r"(?:(?<=₹)|(?<=₹ )|(?<=rs\.)|(?<=rs )|(?<=rs\. )|(?=[\d,]+000\b|[\d,]+ rupees))"
 # Each way of writing a number, with its decimal mark. The first that matches wins.
 _NUMBERS = [
-    (re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?"), "."),
-    (re.compile(r"[1-9]\d?(?:,\d\d)+,\d{3}(?!,?\d)(?:\.\d+)?"), "."),  # Indian grouping
+    (re.compile(r"(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)(?:\.\d+)?"), "."),
+    (
+        re.compile(rf"(?<!\d,)(?:[1-9]|{_NOT_A_LIST}[1-9]\d)(?:,\d\d)+,\d{{3}}(?!,?\d)(?:\.\d+)?"),
+        ".",
+    ),  # Indian grouping
     (re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}(?!\d))"), ","),
-    (re.compile(rf"[1-9]\d{{0,2}}(?:[ ']\d{{3}})+(?![\d/]|{_SIZE_OF_THINGS})(?:[.,]\d+)?"), ".,"),
+    (re.compile(rf"{_NOT_A_LABEL}[1-9]\d{{0,2}}(?:[ ']\d{{3}})+(?![\d/]|{_SIZE_OF_THINGS})(?:[.,]\d+)?"), ".,"),
     # A decimal comma, unless the commas part a list: "3,4,5" or "12,15 and 18".
     (re.compile(r"(?<!\d,)\d+,\d+(?![.,/]?\d|(?:,|,? and|,? or) \d+(?!,?\d))"), ","),
     (re.compile(r"\d+(?:\.\d+)?|\.\d+"), "."),

@@ -5,30 +5,31 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from sumwise.text.english.digits import SUPERSCRIPTS, VULGAR_FRACTIONS, Reading, read_fraction, read_number
-from sumwise.text.english.words import is_no_quantity, read_cardinal, read_multiplier, read_worded_fraction
+from sumwise.text.english.words import ARTICLE, is_no_quantity, read_cardinal, read_multiplier, read_worded_fraction
 from sumwise.text.folding import fold_case
 from sumwise.text.problem import Kind, Quantity
 
 CURRENCY_SIGNS = "$£€¥₹₦₩₱₽₺₫₵฿₪"
 
 _TOKEN = re.compile(rf"\d+|(?<![\w.])\.\d+|\\[dt]?frac|[{VULGAR_FRACTIONS}]|[{SUPERSCRIPTS}]+|[a-zà-ɏ]+")
-_CLOCK = r"(?:[01]?\d|2[0-3]) ?: ?[0-5]\d\b"
+_CLOCK = re.compile(r"(?:[01]?\d|2[0-3]) ?: ?[0-5]\d\b")
+_RATIOS = re.compile(r"\b(?:ratio|scale|proportion)")
 _LENGTH_UNIT = r"(?:[kcdm]?m|ft|yd|mi|in|met(?:re|er)s?)"
-# Digits that are no amount: dates, clock times, ordinals, exponents of units, and names such as "mp3".
+# Digits that are no amount: dates, ordinals, exponents of units, and names such as "mp3".
 _NO_AMOUNT = re.compile(
     rf"""\d{{1,2}}/\d{{1,2}}/\d{{4}}\b | \d{{4}}-\d\d-\d\d\b
-       | {_CLOCK.replace(" ", "[ ]")}(?=\ ?[ap]\.?m\b)
-       | (?:(?<=\bat\ )|(?<=\bfrom\ )|(?<=\buntil\ )){_CLOCK.replace(" ", "[ ]")}
        | \d+\ ?(?:st|nd|rd|th)\b(?<!\ st)
        | \d*1\ st\b
-       | {_LENGTH_UNIT}(?:\ ?\^\ ?\{{?[23]\}}?|(?<!in)[23])(?![.,]?\d)
+       | {_LENGTH_UNIT}(?:\ ?\^\ ?\{{?[23]\}}?|(?<!in)[23])(?![.,]?\d|[a-z])
        | (?<!\d)(?!(?:x|rs?|rm|kr|tk|n|k|p|is|of|to|by|at|in|on|if|or)\d)[a-z]{{1,2}}\d+\b""",
     re.VERBOSE,
 )
 _MIXED_JOINT = re.compile(r"(?:\s+and\s+|[ -]|\\,)?")
 _LISTS_OPERANDS = re.compile(r"\b(?:(?:sum|product|difference|total) of|between|add|multiply)\s+$")
+_ENDS_A_LIST = re.compile(r"\s*(?:$|[^\sa-z]|(?:is|and|together|to)\b)")
+# "It costs $80 and a quarter of that is tax" names two amounts.
+_STARTS_A_CLAUSE = re.compile(r"\s+(?:of (?:them|th(?:e|[eo]se|at|is|eir)|its?|his|her|my|our)|as|were|are)\b")
 _AND_A_HALF = re.compile(r" (hour|day|week|month|year|minute|mile|cup|dozen)s? and a half\b")
-_ARTICLE = re.compile(r"an?\b")
 
 _SCALES = {
     "dozen": 12,
@@ -41,19 +42,16 @@ _SCALES = {
     "trillion": 10**12,
 }
 _SCALE = re.compile(
-    r"(?:\s*|-|(?<=half) (?:of )?a |(?<=quarter) of a )(hundred|thousand|[mb]illion|trillion|(?:dozen|lakh|crore)s?)\b"
+    r"(?:\s*|-|(?<=half) (?:of )?a |(?<=quarter) of a )"
+    r"(hundred|thousand|[mb]illion|trillion|(?:dozen|lakh|crore)s?)\b(?!-[a-z]+ [a-z]+s\b)"
 )
 _MONEY_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9}
 _MONEY_SCALE = re.compile(r"(k|m|bn)\b")
-_BARE_DOZEN = re.compile(r"(?:a )?(?=dozen\b)")
+_BARE_SCALE = re.compile(r"(?:a )?(?=(?:dozen|lakh|crore|trillion)\b)")
 _PERCENT = re.compile(r"\s?\\?%|[ -]?(?:per ?cent|pct)\b")
-_NEGATIVE = re.compile(
-    rf"""(?:
-        (?:^|(?<=[(=:\[$])|(?<=[^\d\s)%]\ )|(?<=\n))-[{CURRENCY_SIGNS}]?
-      | \bnegative\s+
-      | (?:^|(?<=\bwas\ )|(?<=\bis\ )|(?<=\bto\ )|(?<=\bfrom\ )|(?<=\bof\ )|(?<=\bat\ ))minus\s+
-    )\Z""",
-    re.VERBOSE,
+_SIGN = re.compile(rf"(?:-[{CURRENCY_SIGNS}]?|\b(?:negative|minus)\s+)\Z")
+_BEFORE_MINUS_SIGN = re.compile(
+    r"(?:^|\b(?:was|were|is|are|be|to|from|of|at|and|about|reach(?:e[sd])?|hits?|shows?))\s*\Z"
 )
 _BULLET = re.compile(r"^-", re.MULTILINE)
 
@@ -62,16 +60,22 @@ def find_quantities(text: str, start: int = 0) -> Iterator[Quantity]:
     folded = fold_case(text)
     if len(_BULLET.findall(folded)) > 1:
         folded = _BULLET.sub(" ", folded)
+    has_ratios = bool(_RATIOS.search(folded))
     position = previous_end = start
     while token := _TOKEN.search(folded, position):
         at = token.start()
-        skipped = _NO_AMOUNT.match(folded, at)
+        skipped = _NO_AMOUNT.match(folded, at) or (not has_ratios and _CLOCK.match(folded, at))
         reading = None if skipped else _read_amount(folded, at)
         if reading is None:
             position = (skipped or token).end()
             continue
         value, end = reading.value, reading.end
-        if sign := _NEGATIVE.search(folded, max(previous_end, at - 12), at):
+        sign = _SIGN.search(folded, max(previous_end, at - 12), at)
+        if sign and _is_negation(
+            sign[0],
+            folded[start : sign.start()],
+            follows_quantity=previous_end > start and not folded[previous_end : sign.start()].strip(),
+        ):
             value, at = -value, sign.start()
         if "\\" in folded[at:end] and at > previous_end and folded[at - 1] == "$" == folded[end : end + 1]:
             at, end = at - 1, end + 1  # LaTeX's dollar signs are not money
@@ -100,26 +104,37 @@ def _read_amount(text: str, at: int) -> Reading | None:
 def _read_count(text: str, at: int) -> Reading | None:
     """A number with any fraction that belongs to it: "2 1/2", "one and a half", "an hour and a half"."""
     count = read_number(text, at) or read_cardinal(text, at)
-    lead = count or (Reading(Fraction(1), article.end()) if (article := _ARTICLE.match(text, at)) else None)
+    lead = count or (Reading(Fraction(1), article.end()) if (article := ARTICLE.match(text, at)) else None)
     if lead and (half := _AND_A_HALF.match(text, lead.end)):
         value = lead.value + Fraction(1, 2)
         if half[1] == "dozen":
             return Reading(value * 12, half.end(), Kind.DOZENS)
         return Reading(value, half.end(), Kind.FRACTION, half[1] + "s")
     if count is None:
-        dozen = _BARE_DOZEN.match(text, at)
-        return Reading(Fraction(1), dozen.end()) if dozen else None
-    if is_no_quantity(text, at, count.end):
-        return None
-    joint = _MIXED_JOINT.match(text, count.end)
+        scale = _BARE_SCALE.match(text, at)
+        return Reading(Fraction(1), scale.end()) if scale else None
+    if count.value.denominator == 1 and (part := _read_mixed_part(text, at, count.end)) and part.value < 1:
+        return Reading(count.value + part.value, part.end, Kind.FRACTION)
+    return None if is_no_quantity(text, at, count.end) else count
+
+
+def _read_mixed_part(text: str, at: int, whole_end: int) -> Reading | None:
+    joint = _MIXED_JOINT.match(text, whole_end)
     assert joint is not None
     part = read_fraction(text, joint.end())
-    if "and" in joint[0]:
-        is_list = _LISTS_OPERANDS.search(text[max(0, at - 16) : at])
-        part = None if is_list else part or read_worded_fraction(text, joint.end())
-        # "She had 20 and half of them broke" names two amounts.
-        if part and re.match(r"\s+(?:of (?:them|th[eo]se|it|the)|as|were|are)\b", text[part.end :]):
-            part = None
-    if part and part.value < 1 and count.value.denominator == 1:
-        return Reading(count.value + part.value, part.end, Kind.FRACTION)
-    return count
+    if "and" not in joint[0]:
+        return part
+    part = part or read_worded_fraction(text, joint.end(), after_whole=True)
+    if part is None or _STARTS_A_CLAUSE.match(text, part.end):
+        return None
+    is_listed = _LISTS_OPERANDS.search(text[max(0, at - 16) : at]) and _ENDS_A_LIST.match(text, part.end)
+    return None if is_listed else part
+
+
+def _is_negation(sign: str, before: str, *, follows_quantity: bool) -> bool:
+    """As against a subtraction, a range or a hyphen."""
+    if sign.startswith("negative"):
+        return True
+    if sign.startswith("minus"):
+        return bool(_BEFORE_MINUS_SIGN.search(before[-12:]))
+    return not (follows_quantity or before[-1:].isalnum() or before[-1:] == "-" or before.rstrip().endswith(")"))

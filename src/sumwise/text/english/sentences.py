@@ -1,6 +1,7 @@
 """Where a problem starts and where it asks its question. All functions take case-folded text."""
 
 import re
+from itertools import product
 
 _EXERCISE_NUMBER = re.compile(
     r"""\s*(?:
@@ -10,6 +11,7 @@ _EXERCISE_NUMBER = re.compile(
             (?!\s*[-+*/×÷=]\s|\s*$)
       | \d{1,3}\ ?-\ (?=(?:[ai]|[a-z]{2,})\ )
       | \(?[a-h]\)
+      | (?:question|problem|exercise)\ [a-z]+\ ?[.:)]
     )\s*""",
     re.VERBOSE,
 )
@@ -33,17 +35,18 @@ def skip_exercise_number(text: str) -> int:
     return label.end() if label and label.end() < len(text) else 0
 
 
-def find_question(text: str, start: int) -> tuple[tuple[int, int], bool]:
-    """The question's span, and whether anything is really asked."""
+def find_question(text: str, start: int) -> tuple[tuple[int, int], int]:
+    """The last question's span, and how many questions there are."""
     sentences = _sentences(text, start)
     marked = [span for span in sentences if "?" in text[span[0] : span[1]]]
-    for cue in (_DIRECT_QUESTION, _ASKING):
-        for begin, end in reversed(marked[-1:] or sentences):
+    for candidates, cue in product((marked, sentences), (_DIRECT_QUESTION, _ASKING)):
+        for begin, end in reversed(candidates):
             if asking := cue.search(text[begin:end]):
-                return _trimmed(text, begin + asking.start(), end), True
+                asked = sum(bool(_ASKING.search(text[first:last])) for first, last in marked)
+                return _trimmed(text, begin + asking.start(), end), max(asked, 1)
     if marked:
-        return marked[-1], True
-    return sentences[-1], bool(_BARE_SUM.fullmatch(text, start))
+        return marked[-1], 1
+    return sentences[-1], int(bool(_BARE_SUM.fullmatch(text, start)))
 
 
 def _sentences(text: str, start: int) -> list[tuple[int, int]]:

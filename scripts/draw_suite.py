@@ -1,0 +1,53 @@
+"""Print the suite's row ids as the method in docs/data.md draws them.
+
+The ids in src/sumwise/data/suite.json came from this script and are frozen: do not replace them.
+"""
+
+import json
+from collections import defaultdict
+from dataclasses import replace
+
+from sumwise.data.corpus import protected_translations
+from sumwise.data.rows import Row
+from sumwise.data.splits import cut
+from sumwise.data.suite import SOURCES, all_rows
+from sumwise.data.twins import TwinIndex, common_words
+
+CUT_SIZES = {"gsm8k": 600, "math23k-en": 800}
+
+
+def draw_suite(protected_ids: set[str]) -> dict[str, dict[str, str]]:
+    common = common_words(row.text for row in all_rows("gsm8k"))
+    drawn = {}
+    for source in SOURCES:
+        rows = [row for row in all_rows(source) if row.id not in protected_ids and row.answer is not None]
+        if source == "math23k-en":
+            rows = [row for row in rows if row.text.endswith("?")]  # the translation lost many questions
+        if source in CUT_SIZES:
+            rows, _ = cut(rows, CUT_SIZES[source])
+        halves = cut(join_twins(rows, common), len(rows) // 2)
+        drawn[source] = {
+            name: " ".join(row.id.partition(":")[2] for row in half)
+            for name, half in zip(("validation", "test"), halves, strict=True)
+        }
+    return drawn
+
+
+def join_twins(rows: list[Row], common: frozenset[str]) -> list[Row]:
+    """Give one story to all rows that a chain of near-duplicates links."""
+    index = TwinIndex([row.text for row in rows], common)
+    linked: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        linked[row.story] |= {rows[twin].story for twin in index.twins_of(row.text)}
+    joined: dict[str, str] = {}
+    for story in linked:
+        waiting = [story]
+        while waiting:
+            if (reached := waiting.pop()) not in joined:
+                joined[reached] = story
+                waiting += linked[reached]
+    return [replace(row, story=joined[row.story]) for row in rows]
+
+
+if __name__ == "__main__":
+    print(json.dumps(draw_suite(protected_translations()), indent=1))
