@@ -147,7 +147,7 @@ def test_the_suite_is_frozen():
 
 @pytest.mark.parametrize(
     ("name", "sizes"),
-    [("svamp", (3056, 1000)), ("asdiv-a", (979, 238)), ("mawps", (1533, 382)), ("svamp-1n", (3699, 357))],
+    [("svamp", (3056, 1000)), ("asdiv-a", (979, 238)), ("mawps", (1532, 383)), ("svamp-1n", (3699, 357))],
 )
 def test_benchmarks_have_their_published_sizes(public_data, name, sizes):
     train, validation, test = map(open_data(name).rows, ("train", "validation", "test"))

@@ -72,8 +72,6 @@ class Trainer:
     def start(self) -> None:
         self._checkpoint()
         self._publish(self._unjudged(), self._snapshot())
-        if self.state.inherited and len(self._validation) >= _TELLING_ROWS:
-            self._consider(self._snapshot(), "Before training")  # so that training on cannot publish a worse model
 
     def resume(self) -> None:
         groups = read_tensors(self._out)
@@ -93,7 +91,6 @@ class Trainer:
     def run(self, time_limit: float = math.inf) -> None:
         """Train until the last epoch, or for `time_limit` seconds."""
         schedule, first_step = self._schedule, self.state.progress.step
-        started = saved = time.monotonic()
         redraw = 1 if sys.stderr.isatty() else 30  # seconds; a log file keeps every redraw
         self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
         with (
@@ -102,6 +99,9 @@ class Trainer:
                 total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
             ) as bar,
         ):
+            if not first_step and self.state.inherited and len(self._validation) >= _TELLING_ROWS:
+                self._consider(self._snapshot(), "Before training")  # so that training on cannot publish a worse model
+            started = saved = time.monotonic()
             for batch in self._remaining_batches():
                 bar.set_postfix(loss=f"{self._step(batch):.4f}", refresh=False)
                 bar.update()
