@@ -33,7 +33,8 @@ def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Examp
         raise UnusableRow("the text has no numbers, is past a limit or is not English") from None
     if row.equation is None:
         raise UnusableRow("there is no equation that can be read")
-    gold = _fold_constants(_Aligner(problem, row.numbers, constants).align(row.equation), constants)
+    aligned = _Aligner(problem, row.numbers, constants).align(row.equation)
+    gold = _fold_constants(_without_idle_rounding(aligned, problem.values), constants)
     value = evaluate(gold, problem.values)
     if isinstance(value, Undefined):
         raise UnusableRow("the equation has no exact value")
@@ -126,6 +127,15 @@ def _as_constant(value: Fraction, constants: Collection[Fraction] | None) -> Exp
     return None
 
 
+def _without_idle_rounding(expr: Expr, quantities: list[Fraction]) -> Expr:
+    """A division that comes out even is taught as a plain one."""
+    if not isinstance(expr, Op):
+        return expr
+    left, right = (_without_idle_rounding(operand, quantities) for operand in (expr.left, expr.right))
+    is_idle = expr.operator in ("floor", "ceil") and evaluate(Op("remainder", left, right), quantities) == 0
+    return Op("/" if is_idle else expr.operator, left, right)
+
+
 def _fold_constants(expr: Expr, constants: Collection[Fraction] | None) -> Expr:
     """Cancel what alignment leaves in a product, such as the 100 and the 0.01 in 3% * 100 * 0.01."""
     if not isinstance(expr, Op):
@@ -142,7 +152,7 @@ def _fold_constants(expr: Expr, constants: Collection[Fraction] | None) -> Expr:
 
 
 def _factors(expr: Expr, *, divides: bool) -> Iterator[Part]:
-    if isinstance(expr, Op) and expr.operator in "*/":
+    if isinstance(expr, Op) and expr.operator in ("*", "/"):
         yield from _factors(expr.left, divides=divides)
         yield from _factors(expr.right, divides=divides != (expr.operator == "/"))
     else:

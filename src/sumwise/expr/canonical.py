@@ -1,15 +1,16 @@
 """The canonical form: one name for every order and grouping of a sum or a product.
 
 A `Form` is a nested tuple, cheap to hash and compare: ("n", index), ("c", numerator, denominator),
-("+", *terms), ("*", *factors), ("^", base, exponent), or (name, operand) for "negate", "invert", "halve" and
-"sqrt". Subtraction adds a negation, and division multiplies by an inverse.
+(operator, *parts) for "+", "*", "gcd" and "lcm", (operator, left, right) for "^" and the whole divisions, or
+(name, operand) for "negate", "invert", "halve" and "sqrt". Subtraction adds a negation, and division multiplies by an
+inverse.
 """
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from sumwise.expr.tree import Const, Expr, Neg, Op, Ref
+from sumwise.expr.tree import COMMON_PARTS, WHOLE_DIVISIONS, Const, Expr, Neg, Op, Ref
 
 Form = tuple[Any, ...]
 # A term or factor, and whether it is subtracted or divided by.
@@ -18,6 +19,7 @@ Part = tuple[Expr, bool]
 INVERSE_OF = {"+": "negate", "*": "invert"}
 UNDOING = {"+": "-", "*": "/"}
 ONE = Const(Fraction(1))
+_ORDERED = ("^", *WHOLE_DIVISIONS)
 
 
 def leaf_form(leaf: Ref | Const) -> Form:
@@ -42,6 +44,21 @@ def transformed(name: str, form: Form, *, simplify: bool = True) -> Form:
     return (name, form)
 
 
+def regrouped(function: str, product: Form) -> Form | None:
+    """`function` of a product's factors: a * b / c gives floor(a * b / c), and a * b gives gcd(a, b).
+
+    None unless the product divides, for a whole division, or has only quantities as factors, for gcd and lcm.
+    """
+    if product[0] != "*":
+        return None
+    factors = product[1:]
+    if function in COMMON_PARTS:
+        return (function, *factors) if all(factor[0] == "n" for factor in factors) else None
+    above = [factor for factor in factors if factor[0] != "invert"]
+    below = [factor[1] for factor in factors if factor[0] == "invert"]
+    return (function, merged("*", *above), merged("*", *below)) if above and below else None
+
+
 def to_form(expr: Expr) -> Form:
     match expr:
         case Neg(operand):
@@ -51,8 +68,8 @@ def to_form(expr: Expr) -> Form:
         case Op("/", left, right):
             inverse = transformed("invert", to_form(right))
             return inverse if left == ONE else merged("*", to_form(left), inverse)
-        case Op("^", left, right):
-            return ("^", to_form(left), to_form(right))
+        case Op(operator, left, right) if operator in _ORDERED:
+            return (operator, to_form(left), to_form(right))
         case Op(operator, left, right):
             return merged(operator, to_form(left), to_form(right))
         case _:
@@ -78,8 +95,10 @@ def to_expr(form: Form, arrange: Callable[[str, list[Part]], list[Part]] = _plai
             return Op("/", to_expr(operand, arrange), Const(Fraction(2)))
         case ("sqrt", operand):
             return Op("^", to_expr(operand, arrange), Const(Fraction(1, 2)))
-        case ("^", base, exponent):
-            return Op("^", to_expr(base, arrange), to_expr(exponent, arrange))
+        case (operator, left, right) if operator in _ORDERED:
+            return Op(operator, to_expr(left, arrange), to_expr(right, arrange))
+        case (operator, *operands) if operator in COMMON_PARTS:
+            return chain(operator, [(to_expr(operand, arrange), False) for operand in operands])
     operator, inverse = form[0], INVERSE_OF[form[0]]
     parts = [(to_expr(part[1] if part[0] == inverse else part, arrange), part[0] == inverse) for part in form[1:]]
     return chain(operator, arrange(operator, parts))

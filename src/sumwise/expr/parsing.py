@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from sumwise.errors import SumwiseError
-from sumwise.expr.tree import PI, Const, Expr, Neg, Op, Ref
+from sumwise.expr.tree import COMMON_PARTS, FUNCTIONS, PI, Const, Expr, Neg, Op, Ref
 
 # These keep every recursion over a parsed tree far from Python's limit.
 _MAX_TOKENS = 300
@@ -14,11 +14,11 @@ _DIGITS = r"\d{1,300}(?!\d)"
 _NUMBER = rf"(?:{_DIGITS}(?:\.{_DIGITS})?|\.{_DIGITS})(?![.\d])"
 _LEAF = re.compile(rf"n\d{{1,3}}(?!\d)|pi|{_NUMBER}")
 _SIGNED_RATIO = re.compile(rf"-?(?:{_DIGITS}/[1-9]\d{{0,299}}|{_NUMBER})")
-_INFIX_TOKEN = re.compile(rf"{_LEAF.pattern}|\S")
+_INFIX_TOKEN = re.compile("|".join([*FUNCTIONS, _LEAF.pattern, r"\S"]))
 _SPELLINGS = str.maketrans(
     {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "π": "pi", "²": "^2", "³": "^3"}
 )
-_OPERATORS = frozenset("+-*/^")
+_OPERATORS = frozenset([*"+-*/^", *FUNCTIONS])
 
 
 class ExpressionError(SumwiseError):
@@ -106,13 +106,28 @@ class _InfixParser:
     def atom(self) -> Expr:
         if not self.tokens:
             raise ExpressionError("the expression ends too soon")
+        function = self.take(*FUNCTIONS)
         if not self.take("("):
+            if function:
+                raise ExpressionError(f"{function} needs brackets")
             return _leaf(self.tokens.pop())
         self.nesting += 1
         if self.nesting > _MAX_NESTING:
             raise ExpressionError(f"the expression has brackets more than {_MAX_NESTING} deep")
-        expr = self.sum()
+        expr = self.call(function) if function else self.sum()
         if not self.take(")"):
             raise ExpressionError("a bracket is not closed")
         self.nesting -= 1
+        return expr
+
+    def call(self, function: str) -> Expr:
+        expr = self.sum()
+        if function not in COMMON_PARTS:
+            if not (isinstance(expr, Op) and expr.operator == "/"):
+                raise ExpressionError(f"{function} takes a division, as in {function}(7 / 2)")
+            return Op(function, expr.left, expr.right)
+        if self.tokens[-1:] != [","]:
+            raise ExpressionError(f"{function} takes two or more numbers, as in {function}(4, 6)")
+        while self.take(","):
+            expr = Op(function, expr, self.sum())
         return expr

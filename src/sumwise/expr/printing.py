@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from sumwise.expr.tree import Const, Expr, Neg, Op, Ref, walk
+from sumwise.expr.tree import COMMON_PARTS, WHOLE_DIVISIONS, Const, Expr, Neg, Op, Ref, walk
 
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
 _NEGATION, _ATOM = 3, 5
@@ -33,6 +33,10 @@ def to_infix(expr: Expr, quantities: Sequence[str] | None = None) -> str:
             return as_operand(format_number(value))
         case Neg(operand):
             return "-" + _bracketed(operand, quantities, below=_NEGATION + 1)
+        case Op(operator, left, right) if operator in WHOLE_DIVISIONS:
+            return f"{operator}({to_infix(Op('/', left, right), quantities)})"
+        case Op(operator, left, right) if operator in COMMON_PARTS:
+            return f"{operator}({to_infix(left, quantities)}, {to_infix(right, quantities)})"
         case Op(operator, left, right):
             level = _PRECEDENCE[operator]
             left_level, right_level = (level + 1, level) if operator == "^" else (level, level + 1)
@@ -43,7 +47,9 @@ def to_infix(expr: Expr, quantities: Sequence[str] | None = None) -> str:
 
 
 def _bracketed(expr: Expr, quantities: Sequence[str] | None, below: int) -> str:
-    level = _PRECEDENCE[expr.operator] if isinstance(expr, Op) else _NEGATION if isinstance(expr, Neg) else _ATOM
+    level = _NEGATION if isinstance(expr, Neg) else _ATOM
+    if isinstance(expr, Op):
+        level = _PRECEDENCE.get(expr.operator, _ATOM)
     text = to_infix(expr, quantities)
     return f"({text})" if level < below else text
 

@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import isqrt
+from math import gcd, isqrt, lcm
 
 # School problems, and the data sets made from them, take pi as 3.14.
 PI = Fraction("3.14")
 
 # About 300 digits: a result still converts to a float, and repeated squaring cannot fill the memory.
 _MAX_BITS = 1000
+
+# Operators written as functions. The first three divide: floor(7 / 2) is 3, ceil(7 / 2) is 4, remainder(7 / 2) is 1.
+WHOLE_DIVISIONS = ("floor", "ceil", "remainder")
+COMMON_PARTS = ("gcd", "lcm")
+FUNCTIONS = WHOLE_DIVISIONS + COMMON_PARTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +36,7 @@ class Neg:
 
 @dataclass(frozen=True, slots=True)
 class Op:
-    operator: str  # one of + - * / ^
+    operator: str  # one of + - * / ^, or of FUNCTIONS
     left: "Expr"
     right: "Expr"
 
@@ -49,6 +54,7 @@ Value = Fraction | Undefined
 DIVISION_BY_ZERO = Undefined("division by zero")
 TOO_LARGE = Undefined("a number of more than 300 digits")
 INEXACT_POWER = Undefined("a root that has no exact value")
+NOT_WHOLE = Undefined("a common factor or multiple of numbers that are not whole")
 
 
 def evaluate(expr: Expr, quantities: Sequence[Fraction] = ()) -> Value:
@@ -76,10 +82,20 @@ def apply(operator: str, left: Value, right: Value) -> Value:
             result = left - right
         case "*":
             result = left * right
+        case "/" | "floor" | "ceil" | "remainder" if not right:
+            return DIVISION_BY_ZERO
         case "/":
-            if not right:
-                return DIVISION_BY_ZERO
             result = left / right
+        case "floor":
+            result = Fraction(left // right)
+        case "ceil":
+            result = Fraction(-(-left // right))
+        case "remainder":
+            result = left % right
+        case "gcd" | "lcm":
+            if left.denominator != 1 or right.denominator != 1:
+                return NOT_WHOLE
+            result = Fraction((gcd if operator == "gcd" else lcm)(left.numerator, right.numerator))
         case "^":
             return _power(left, right)
         case _:
