@@ -2,8 +2,11 @@ import pytest
 import torch
 import toys
 
+from sumwise.bundle import ModelFolder
 from sumwise.data.files import read_rows
+from sumwise.data.rows import Row
 from sumwise.errors import Refusal, SumwiseError
+from sumwise.expr import parse_infix
 from sumwise.models.athena import Athena
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.nn.thoughts import LayerSettings, Merge
@@ -46,6 +49,31 @@ def test_each_variant_learns_and_solves_a_batch_as_it_would_alone(build, preset,
     assert [best.form for best in together] == [lesson.label.form for lesson in lessons]
     alone = [model.guess([lesson.tokens])[0][0].share for lesson in lessons]
     assert alone == pytest.approx([best.share for best in together], abs=1e-4)
+
+
+def test_learns_to_round_up_and_to_believe_in_no_answer_where_there_is_none(build, toy_file):
+    rows = [
+        *read_rows(toy_file)[::8],
+        Row("up", "Bo fills bags of 8 with 50 figs. How many bags?", "toys", "up", None, parse_infix("ceil(50 / 8)")),
+        Row("none", "Di has 4 pens and 9 cups. How many figs?", "toys", "none", unanswerable="unrelated"),
+    ]
+    model, lessons = build({"expansion": {"transforms": ["negate", "invert", "ceil"]}}, rows=rows)
+    optimizer = torch.optim.AdamW(model.parameters(), 3e-3)
+    for _ in range(120):
+        optimizer.zero_grad()
+        model.train()(lessons).backward()
+        optimizer.step()
+    *_, rounded, unanswered = (guesses[0] for guesses in model.eval().guess([lesson.tokens for lesson in lessons]))
+    assert (rounded.form, rounded.share > 0.5) == (("ceil", ("n", 1), ("n", 0)), True)
+    assert unanswered.share < 0.1
+    assert model(lessons[-1:]).isfinite()
+
+
+def test_transforms_can_be_added_to_a_trained_model_and_dropped(trained):
+    before = Athena.restore(ModelFolder(trained), {})
+    after = Athena.restore(ModelFolder(trained), {"expansion": {"transforms": ["ceil", "invert"]}})
+    assert list(after.transforms) == ["ceil", "invert"]
+    torch.testing.assert_close(after.transforms["invert"].state_dict(), before.transforms["invert"].state_dict())
 
 
 def test_the_papers_loss_is_the_mean_over_candidates_and_accepted_thoughts(build):

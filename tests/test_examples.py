@@ -34,6 +34,8 @@ def row(text, equation="1", answer=None, numbers=()):
         ("$70 with 20% off", "70 * 0.8", "n0 * (1 - n1)"),
         ("3 hours", "3 * 60", "n0 * 60"),
         ("4 figs and 9 pears", "n1 - n0", "n1 - n0"),
+        ("50 pupils, 8 a van", "ceil(50 / 8)", "ceil(n0 / n1)"),
+        ("48 pupils, 8 a van", "ceil(48 / 8)", "n0 / n1"),
     ],
 )
 def test_equations_are_restated_over_the_text(text, equation, gold):

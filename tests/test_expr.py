@@ -21,13 +21,14 @@ from sumwise.expr import (
     to_postfix,
     to_prefix,
 )
+from sumwise.expr.tree import FUNCTIONS
 
 VALUES = [Fraction(7), Fraction(3, 2), Fraction(-5), Fraction(11)]
 numbers = st.fractions(-50, 50, max_denominator=12)
 refs = st.builds(Ref, st.integers(0, 3))
 
 
-def trees(leaves, operators="+-*/^"):
+def trees(leaves, operators=(*"+-*/^", *FUNCTIONS)):
     return st.recursive(
         leaves,
         lambda inner: st.builds(Op, st.sampled_from(operators), inner, inner) | st.builds(Neg, inner),
@@ -50,6 +51,9 @@ def trees(leaves, operators="+-*/^"):
         ("(9/4) ^ 0.5", "3/2"),
         ("π * 10²", "314"),
         ("n0 * n1", "21/2"),
+        ("ceil(50 / 8) + floor((40 + 10) / 8)", "13"),
+        ("remainder(7.5 / 2)", "3/2"),
+        ("gcd(12, 18, 27) * lcm(4, 6)", "36"),
     ],
 )
 def test_evaluates_exactly(text, value):
@@ -65,6 +69,8 @@ def test_evaluates_exactly(text, value):
         ("(-4) ^ 0.5", "no exact value"),
         ("9 ^ 9 ^ 9 ^ 9", "digits"),
         ("n9", "no quantity"),
+        ("remainder(3 / 0)", "division by zero"),
+        ("gcd(1.5, 3)", "not whole"),
     ],
 )
 def test_undefined_names_its_cause(text, cause):
@@ -79,6 +85,14 @@ def test_undefined_names_its_cause(text, cause):
 )
 def test_rejects_what_is_no_expression(text):
     with pytest.raises(ExpressionError):
+        parse_infix(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("ceil(7)", "a division"), ("gcd(4)", "two or more"), ("lcm 4", "brackets")]
+)
+def test_a_function_says_what_it_takes(text, cause):
+    with pytest.raises(ExpressionError, match=cause):
         parse_infix(text)
 
 

@@ -26,7 +26,7 @@ READINGS = {
     },
     "decimals": {
         "0,125 l and 2,50 € and 1,5 and 3,5 kg": "1/8 5/2 3/2 7/2",
-        "$.05, .5 and Rs.50": "1/20 1/2 50",
+        "$.05, .5, Rs.50 and Rp1,200": "1/20 1/2 50 1200",
         "she had 7.She ate some.5 fell": "7 5",
         "about 1.5e3 seeds": "1500",
     },
@@ -128,6 +128,8 @@ def test_keeps_a_leading_quantity(text, values):
         ("al has 3 figs he eats 1 how many are left", "how many are left"),
         ("Al wonders how to share 6 figs by 2. Work out each share", "Work out each share"),
         ("Al has 3 figs and eats 1. The number left is?", "The number left is?"),
+        ("Al has 3 figs and eats 1. State the number left.", "State the number left."),
+        ("Change 4,500 g into kilograms.", "Change 4,500 g into kilograms."),
     ],
 )
 def test_finds_the_question(text, question):

@@ -14,6 +14,7 @@ from sumwise.data.catalog import open_data
 from sumwise.errors import UnusableRow
 from sumwise.expr import Op, Ref, evaluate, parse_infix
 from sumwise.expr.canonical import to_expr, to_form
+from sumwise.expr.tree import FUNCTIONS
 from sumwise.search.expansion import Expansion
 from sumwise.search.oracle import Oracle, to_target
 from sumwise.search.settings import ExpansionSettings
@@ -22,6 +23,7 @@ from sumwise.search.thresholds import Thresholds
 PAPER = ExpansionSettings(
     transforms=("negate", "invert", "sqrt", "halve"), identity="literal", answers_from="accepted", max_kept=64
 )
+WITH_FUNCTIONS = ExpansionSettings(transforms=("negate", "invert", *FUNCTIONS), max_depth=3)
 PRIMES = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71]
 
 
@@ -56,7 +58,7 @@ class Calculator:
 
     def transform(self, x):
         results = {"negate": -x, "invert": 1 / x, "sqrt": np.sqrt(x), "halve": x / 2}
-        return np.stack([results[name] for name in self.settings.transforms], 1).flatten()
+        return np.stack([results.get(name, x) for name in self.settings.transforms], 1).flatten()
 
     def merge(self, left, right):
         self.merge_calls += 1
@@ -156,6 +158,32 @@ def test_gold_is_rewritten_as_in_the_paper(gold, rewritten):
 def test_what_cannot_be_expressed_is_reported(gold):
     with pytest.raises(UnusableRow):
         to_target(parse_infix(gold), ExpansionSettings())
+
+
+@pytest.mark.parametrize(
+    "gold",
+    ["ceil(n3 / n0)", "floor((n3 + n2) * n1 / n4) * n0", "n2 - remainder(n3 * n1 / n2)", "lcm(n0, n1, n2) / n1"],
+)
+def test_functions_are_reached_by_transforming_a_product(gold):
+    trace, _ = follow(parse_infix(gold), 5, WITH_FUNCTIONS)
+    (reached,) = [t for t in trace.accepted if t.form == to_target(parse_infix(gold), WITH_FUNCTIONS).form]
+    assert reached.value == evaluate(parse_infix(gold), list(map(Fraction, PRIMES)))
+
+
+@pytest.mark.parametrize("gold", ["remainder(n0 / n1 / n2)", "gcd(n0 + n1, n2)"])
+def test_functions_that_a_product_cannot_hold_are_reported(gold):
+    with pytest.raises(UnusableRow):
+        to_target(parse_infix(gold), WITH_FUNCTIONS)
+
+
+@pytest.mark.parametrize(
+    ("quantities", "offered"), [([7, 2], {"floor": 3, "ceil": 4, "remainder": 1}), ([8, 2], {"remainder": 0})]
+)
+def test_only_an_uneven_division_is_rounded(quantities, offered):
+    quotient = quantities[0] / quantities[1]
+    trace = solve(quantities, WITH_FUNCTIONS, reason=lambda value: 9 if value in (*quantities, 0.5, quotient) else -9)
+    of_quotient = [t for t in trace.thoughts if t.form[0] in FUNCTIONS and t.form[1:] == (("n", 0), ("n", 1))]
+    assert {thought.form[0]: thought.value for thought in of_quotient} == offered
 
 
 def test_only_algebraic_identity_teaches_other_orders():

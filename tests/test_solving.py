@@ -52,6 +52,7 @@ def test_a_solution_has_the_documented_fields():
         ("What is 3 and 4?", 0.7, 0.8, "below the 80%"),
         ("Al has 3 and 4. How many? What is left?", 0.99, 0.8, "more than one question"),
         ("Al has 3 and 4.", 0.99, 0.8, "No question"),
+        ("Al has 3 and Bo has 4. Who has more?", 0.99, 0.8, "a name or a choice"),
         ("What is 3 and 4?", 0.99, None, "no confidence at which"),
     ],
 )
@@ -73,6 +74,7 @@ def test_division_by_zero_is_refused_by_name():
         ("2, 5 and 9", "n0 - n1 + n2", "2 + 9 - 5"),
         ("10, 4 and 6", "n0 / n1 * n2", "10 * 6 / 4"),
         ("3/4 of $2.50 or -2", "n0 * n1 - n2", "(3/4) * 2.5 - (-2)"),
+        ("vans of 8 for 50, at $30", "n2 * ceil(n1 / n0)", "ceil(50 / 8) * 30"),
         ("15% of 80", "n1 * (1 - n0)", "(1 - 0.15) * 80"),
     ],
 )

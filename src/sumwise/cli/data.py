@@ -63,7 +63,7 @@ def inspect(name: Annotated[str, typer.Argument(metavar="SET_OR_FILE")]) -> None
 
 def _inspect_split(split: str, rows: list[Row], with_sample: bool) -> None:
     examples, causes = [], Counter[str]()
-    for row in rows:
+    for row in (row for row in rows if not row.unanswerable):
         try:
             examples.append(to_example(row))
         except UnusableRow as cause:
@@ -72,6 +72,8 @@ def _inspect_split(split: str, rows: list[Row], with_sample: bool) -> None:
     show(plain(""), plain(f"{split}: {len(rows):,} rows in {stories:,} stories", "bold"))
     for steps, size in sorted(Counter(step_group(example.gold) for example in examples).items()):
         show(plain(f"  {size:>6,} with {steps} step{'s' * (steps != '1')}"))
+    if unanswerable := sum(bool(row.unanswerable) for row in rows):
+        show(plain(f"  {unanswerable:>6,} with no answer"))
     for reason, size in causes.most_common():
         show(plain(f"  {size:>6,} cannot be trained on: {reason}"))
     if examples and with_sample:

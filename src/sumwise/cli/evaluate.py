@@ -13,7 +13,7 @@ from sumwise.cli.options import JsonOption, ModelOption
 from sumwise.cli.terminal import plain, show, show_table, warn
 from sumwise.errors import SumwiseError
 from sumwise.evaluation.overlap import trained_on
-from sumwise.evaluation.scoring import attempt, expected_answer, summarize
+from sumwise.evaluation.scoring import attempt, is_labelled, summarize
 from sumwise.loading import solver_for
 
 
@@ -37,7 +37,7 @@ def evaluate(
     folder, data_set = ModelFolder.named(model), open_data(data)
     split = split or data_set.scored_split
     rows = data_set.rows(split)
-    unlabelled = [row.id for row in rows if expected_answer(row) is None]
+    unlabelled = [row.id for row in rows if not is_labelled(row)]
     if len(unlabelled) == len(rows):
         raise SumwiseError(f"No row of {data} has an answer or an equation to score against.")
     if unlabelled:

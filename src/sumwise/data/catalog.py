@@ -3,15 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from sumwise.data.corpus import ENGLISH, SUITE, WRITTEN
+from sumwise.data.corpus import ENGLISH, SUITE
 from sumwise.data.files import read_rows
+from sumwise.data.own import GENERATED, UNANSWERABLE, WRITTEN
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.data.rows import DataSet
 from sumwise.data.suite import SOURCES, suite_set
 from sumwise.errors import SumwiseError
 
 _SUITE_PARTS = [suite_set(f"suite/{source}", [source], f"The suite's part of {source}") for source in SOURCES]
-KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in (WRITTEN, SUITE, *_SUITE_PARTS, ENGLISH)}
+_OTHER_SETS = (WRITTEN, GENERATED, UNANSWERABLE, SUITE, *_SUITE_PARTS, ENGLISH)
+KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in _OTHER_SETS}
 # Folds and parts are left out of listings.
 MAIN_SETS = [data_set for name, data_set in KNOWN_SETS.items() if "/" not in name]
 

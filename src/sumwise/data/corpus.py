@@ -2,11 +2,12 @@
 
 import re
 from fractions import Fraction
-from pathlib import Path
 
 from sumwise.data import formats
+from sumwise.data.incomplete import incomplete_rows
 from sumwise.data.labels import parse_answer
 from sumwise.data.mirror import fetch
+from sumwise.data.own import GENERATED, UNANSWERABLE, WRITTEN
 from sumwise.data.public import ATHENA, PUBLIC_SETS
 from sumwise.data.rows import DataSet, Row, is_right
 from sumwise.data.suite import SOURCES, suite_rows, suite_set
@@ -17,14 +18,6 @@ _MATH23K_TEST = "SCNU203/Math23k/math23k_test.json"
 _UNBIASED_TEST = f"{ATHENA}/umwp/test.csv"
 # Of equal texts the first is kept, so originals stand before their rewordings.
 _PUBLIC_SOURCES = ("mawps-2373", "allarith", "paramawps", "noise", "gsm8k", "gsm8k-steps", "math23k-en")
-
-
-def _written_rows() -> list[Row]:
-    paths = sorted(Path(__file__).with_name("written").glob("*.jsonl"))
-    return [row for path in paths for row in formats.written(path, "written")]
-
-
-WRITTEN = DataSet("written", {"all": _written_rows}, "Model-written for this project", "Apache-2.0")
 
 
 def protected_translations() -> set[str]:
@@ -48,16 +41,19 @@ def protected_translations() -> set[str]:
 
 def _training_rows() -> list[Row]:
     """Every source, less each story that has a near-duplicate in the suite or in a protected test set."""
-    rows = [row for source in _PUBLIC_SOURCES for row in PUBLIC_SETS[source].rows("all")] + _written_rows()
+    public = [row for source in _PUBLIC_SOURCES for row in PUBLIC_SETS[source].rows("all")]
+    written = WRITTEN.rows("all")
+    rows = [*public, *written, *GENERATED.rows("all"), *UNANSWERABLE.rows("train"), *incomplete_rows(written[::3])]
     translations = protected_translations()
     held_out = [
         *suite_rows(SOURCES, "validation"),
         *suite_rows(SOURCES, "test"),
         *PUBLIC_SETS["svamp"].rows("test"),
+        *UNANSWERABLE.rows("validation"),
         *(row for row in rows if row.id in translations),
     ]
-    cased = (row.text for row in rows if row.source != "written")  # some written problems are all lower case
-    index = TwinIndex([row.text for row in held_out], common_words(cased))
+    # Only the public rows tell names from words: some written problems are all lower case.
+    index = TwinIndex([row.text for row in held_out], common_words(row.text for row in public))
     barred = {row.story for row in held_out} | {row.story for row in rows if index.twins_of(row.text)}
     distinct: dict[str, Row] = {}
     for row in rows:

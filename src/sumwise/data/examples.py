@@ -23,14 +23,19 @@ class Example:
     source: str
 
 
-def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Example:
-    """`constants` are the unwritten numbers allowed; None allows any. Raises `UnusableRow`."""
+def to_problem(row: Row) -> Problem:
+    """Raises `UnusableRow`."""
     if row.fault:
         raise UnusableRow(row.fault)
     try:
-        problem = read_problem(row.text)
+        return read_problem(row.text)
     except Refusal:
         raise UnusableRow("the text has no numbers, is past a limit or is not English") from None
+
+
+def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Example:
+    """`constants` are the unwritten numbers allowed; None allows any. Raises `UnusableRow`."""
+    problem = to_problem(row)
     if row.equation is None:
         raise UnusableRow("there is no equation that can be read")
     aligned = _Aligner(problem, row.numbers, constants).align(row.equation)

@@ -64,7 +64,11 @@ def noise(path: Path, source: str) -> Iterator[Row]:
 def written(path: Path, source: str) -> Iterator[Row]:
     for index, record in enumerate(read_records(path)):
         story = f"{source}:{path.stem}/{record['story']}"
-        yield _row(source, f"{path.stem}/{index}", record["text"], record["answer"], record["equation"], story)
+        key, text = f"{path.stem}/{index}", record["text"]
+        if "unanswerable" in record:
+            yield Row(f"{source}:{key}", text, source, story, unanswerable=record["unanswerable"])
+        else:
+            yield _row(source, key, text, record["answer"], record["equation"], story)
 
 
 def math23k_english(texts: Path, equations: Path, source: str) -> Iterator[Row]:
@@ -81,6 +85,13 @@ def mathwell(path: Path, source: str) -> Iterator[Row]:
         if _passed_review(record) and answer is not None:
             text = record["question"]
             yield Row(f"{source}:{index}", text, source, story_of(text), answer, _python_formula(record["solution"]))
+
+
+def mathwell_unsolvable(path: Path, source: str) -> Iterator[Row]:
+    for index, record in enumerate(read_records(path)):
+        if parse_answer(record["solvability"]) == 0:
+            text = record["question"]
+            yield Row(f"{source}:{index}", text, source, story_of(text), unanswerable="unsolvable")
 
 
 def edumath(path: Path, source: str) -> Iterator[Row]:

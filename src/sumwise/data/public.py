@@ -118,6 +118,13 @@ _SETS = [
         "GPL-3.0",
     ),
     _whole(
+        "mathwell/unsolvable",
+        formats.mathwell_unsolvable,
+        ["bryanchrist/MATHWELL/data/annotations.csv"],
+        "The MATHWELL problems that people marked unsolvable",
+        "GPL-3.0",
+    ),
+    _whole(
         "edumath",
         formats.edumath,
         ["bryanchrist/EDUMATH/data/annotations_copy.csv"],

@@ -21,6 +21,8 @@ class Row:
     numbers: tuple[Fraction, ...] = ()
     # Why a label that the file holds could not be read.
     fault: str | None = None
+    # For a text that has no arithmetic answer, the kind of cause.
+    unanswerable: str | None = None
 
 
 @dataclass(frozen=True)

@@ -36,4 +36,4 @@ def _held_out_from(record: TrainingRecord, data: str, split: str) -> bool:
     if split in ("all", "train"):
         return False
     same_set = record.data.removesuffix("/0") == data.removesuffix("/0")
-    return same_set or (record.data == "english" and data.startswith("suite"))
+    return same_set or (record.data == "english" and data.startswith(("suite", "unanswerable")))

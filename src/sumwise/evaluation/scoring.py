@@ -36,6 +36,10 @@ def expected_answer(row: Row) -> Fraction | None:
     return value_of(row.equation) if row.answer is None and not row.fault else row.answer
 
 
+def is_labelled(row: Row) -> bool:
+    return bool(row.unanswerable) or expected_answer(row) is not None
+
+
 @dataclass(frozen=True)
 class Outcome:
     row: Row
@@ -43,6 +47,9 @@ class Outcome:
 
     @property
     def right(self) -> bool:
+        """For a text without an answer, anything but `solved` is right."""
+        if self.row.unanswerable:
+            return self.solution.status != "solved"
         expected, answer = expected_answer(self.row), self.solution.answer
         return expected is not None and answer is not None and is_right(Fraction(answer), expected)
 
@@ -81,6 +88,10 @@ def _tally_by(outcomes: Sequence[Outcome], key: Callable[[Outcome], str]) -> dic
     return {name: _tally(groups[name]) for name in sorted(groups)}
 
 
+def _group(row: Row) -> str:
+    return f"no answer ({row.unanswerable})" if row.unanswerable else step_group(row.equation)
+
+
 def step_group(equation: Expr | None) -> str:
     steps = count_steps(equation) if equation else None
     return "unknown" if steps is None else "5+" if steps >= 5 else str(steps)
@@ -91,7 +102,7 @@ def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return _tally(outcomes) | {
         # Large sets must not drown small ones when choosing a model.
         "mean_accuracy": fmean(scores["accuracy"] for scores in by_source.values()),
-        "by_steps": _tally_by(outcomes, lambda outcome: step_group(outcome.row.equation)),
+        "by_steps": _tally_by(outcomes, lambda outcome: _group(outcome.row)),
         "by_source": by_source,
     }
 

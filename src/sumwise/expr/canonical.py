@@ -59,6 +59,14 @@ def regrouped(function: str, product: Form) -> Form | None:
     return (function, merged("*", *above), merged("*", *below)) if above and below else None
 
 
+def ungrouped(form: Form) -> Form:
+    """The product that `regrouped` makes this function's form from."""
+    function, *operands = form
+    if function in COMMON_PARTS:
+        return merged("*", *operands)
+    return merged("*", operands[0], transformed("invert", operands[1]))
+
+
 def to_form(expr: Expr) -> Form:
     match expr:
         case Neg(operand):

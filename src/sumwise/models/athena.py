@@ -10,15 +10,15 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from sumwise.bundle import ModelFolder
-from sumwise.data.examples import Example, to_example
+from sumwise.data.examples import Example, to_example, to_problem
 from sumwise.data.rows import Row
 from sumwise.errors import Refusal, SumwiseError, UnusableRow
 from sumwise.expr import format_number
 from sumwise.models.base import Graph, Lesson, Model, stored_weights
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.nn.thoughts import FeedForward, Judge, LayerSettings, Merge, perceptron
-from sumwise.search.expansion import Expansion, Owned, Scored
-from sumwise.search.oracle import Oracle, Target, to_target
+from sumwise.search.expansion import Expansion, Owned, Policy, Scored
+from sumwise.search.oracle import Oracle, Target, to_target, unguided
 from sumwise.search.ranking import Guess, guess
 from sumwise.search.scorer import Flags, Integers
 from sumwise.search.settings import MERGES, ExpansionSettings
@@ -72,8 +72,8 @@ class AthenaSettings(Settings):
         return targets
 
 
-class Athena(Model[Target]):
-    """Shapes are those of `Scorer`."""
+class Athena(Model[Target | None]):
+    """Shapes are those of `Scorer`. A lesson without a target teaches that its text has no answer."""
 
     architecture = "athena"
     settings: AthenaSettings
@@ -110,7 +110,7 @@ class Athena(Model[Target]):
         try:
             known = dict(zip(stored.expansion.constant_values, weights["constants"], strict=True))
             weights["constants"] = model._constants_from(known)
-            model.load_state_dict(weights)
+            model.load_state_dict(model._with_own_transforms(weights, stored.expansion.transforms))
         except (KeyError, ValueError, RuntimeError):
             raise folder.damaged("its weights do not match its settings") from None
         return model
@@ -122,24 +122,37 @@ class Athena(Model[Target]):
             table[row] = known.get(value, table[row])
         return table
 
-    def prepare(self, row: Row) -> Lesson[Target]:
-        example = to_example(row, self._constant_values)
-        target = self.settings.target(example)
-        if target.depth > (self.settings.expansion.max_depth or 0):
-            raise UnusableRow("the equation is deeper than max_depth")
+    def _with_own_transforms(self, weights: dict[str, Tensor], stored: Sequence[str]) -> dict[str, Tensor]:
+        """Transforms may be added or dropped too."""
+        added = tuple(f"transforms.{name}." for name in self.transforms if name not in stored)
+        dropped = tuple(f"transforms.{name}." for name in stored if name not in self.transforms)
+        fresh = {key: weight for key, weight in self.state_dict().items() if key.startswith(added)}
+        return fresh | {key: weight for key, weight in weights.items() if not key.startswith(dropped)}
+
+    def prepare(self, row: Row) -> Lesson[Target | None]:
+        if row.unanswerable:
+            problem, target = to_problem(row), None
+        else:
+            example = to_example(row, self._constant_values)
+            problem, target = example.problem, self.settings.target(example)
+            if target.depth > (self.settings.expansion.max_depth or 0):
+                raise UnusableRow("the equation is deeper than max_depth")
         try:
-            return Lesson(self.tokenizer(example.problem), target)
+            return Lesson(self.tokenizer(problem), target)
         except Refusal:
             raise UnusableRow("the text is longer than the encoder can read") from None
 
-    def forward(self, lessons: Sequence[Lesson[Target]]) -> Tensor:
+    def forward(self, lessons: Sequence[Lesson[Target | None]]) -> Tensor:
         """Cross-entropy of every reason and answer score, over the number of scores."""
         settings, targets = self.settings, [lesson.label for lesson in lessons]
-        oracles = [Oracle(target, settings.expansion, settings.teaching.mistakes) for target in targets]
+        policies: list[Policy] = [
+            Oracle(target, settings.expansion, settings.teaching.mistakes) if target else unguided(settings.expansion)
+            for target in targets
+        ]
         batch = [lesson.tokens for lesson in lessons]
-        expansion = Expansion(_TorchScorer(self), self.tokenizer, settings.expansion, batch, oracles)
-        reasons, reasonable, _ = _labelled(expansion.reasoned, lambda owner, t: t.form in targets[owner].reasonable)
-        answers, final, answered = _labelled(expansion.answered, lambda owner, t: t.form == targets[owner].form)
+        expansion = Expansion(_TorchScorer(self), self.tokenizer, settings.expansion, batch, policies)
+        reasons, reasonable, _ = _labelled(expansion.reasoned, targets, _is_reasonable)
+        answers, final, answered = _labelled(expansion.answered, targets, _is_answer)
         logits, labels = torch.cat([reasons, answers]), torch.cat([reasonable, final])
         loss = nn.functional.binary_cross_entropy_with_logits(logits, labels.float(), reduction="sum")
         if settings.teaching.ranking_weight:
@@ -186,25 +199,40 @@ def _shape(settings: AthenaSettings) -> dict[str, object]:
     return {
         **{f"encoder.{name}": value for name, value in settings.encoder if name != "dropout"},
         **{f"layers.{name}": value for name, value in settings.layers if name != "dropout"},
-        "expansion.transforms": set(settings.expansion.transforms),
         "expansion.reasoning": settings.expansion.reasoning == "none",
     }
 
 
+def _is_reasonable(thought: Thought, target: Target | None) -> bool | None:
+    return None if target is None else thought.form in target.reasonable
+
+
+def _is_answer(thought: Thought, target: Target | None) -> bool:
+    return target is not None and thought.form == target.form
+
+
 def _labelled(
-    depths: list[Scored[Tensor]], is_positive: Callable[[int, Thought], bool]
+    depths: list[Scored[Tensor]],
+    targets: Sequence[Target | None],
+    label: Callable[[Thought, Target | None], bool | None],
 ) -> tuple[Tensor, Tensor, list[Owned]]:
-    """All depths' logits [N], their labels [N], and their thoughts."""
+    """All depths' logits [N], their labels [N] and their thoughts, less those labelled None."""
     logits = torch.cat([scored.logits for scored in depths])
     thoughts = [owned for scored in depths for owned in scored.thoughts]
-    return logits, torch.tensor([is_positive(*owned) for owned in thoughts], device=logits.device), thoughts
+    labels = [label(thought, targets[owner]) for owner, thought in thoughts]
+    rows = [row for row, known in enumerate(labels) if known is not None]
+    return (
+        logits.index_select(0, torch.tensor(rows, dtype=torch.long, device=logits.device)),
+        torch.tensor([labels[row] for row in rows], dtype=torch.bool, device=logits.device),
+        [thoughts[row] for row in rows],
+    )
 
 
 def _ranking_loss(logits: Tensor, final: Tensor, thoughts: list[Owned]) -> Tensor:
-    """[N] twice -> the sum, over problems, of the answer's softmax loss among that problem's thoughts."""
+    """[N] twice -> the sum of each problem's softmax loss, over its thoughts and a logit of 0 for "none of these"."""
     owners = torch.tensor([owner for owner, _ in thoughts], device=logits.device)
-    rivals = torch.where(owners[final][:, None] == owners, logits, -torch.inf)  # [problems, N]
-    return rivals.logsumexp(dim=1).sum() - (logits * final).sum()
+    rivals = torch.where(owners.unique()[:, None] == owners, logits, -torch.inf)  # [problems, N]
+    return nn.functional.pad(rivals, (0, 1)).logsumexp(dim=1).sum() - (logits * final).sum()
 
 
 class _TorchScorer:

@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial, reduce
 from itertools import combinations
 
 from sumwise.errors import UnusableRow
 from sumwise.expr import Const, Expr, Neg, Op
-from sumwise.expr.canonical import INVERSE_OF, ONE, Form, leaf_form, merged, transformed
+from sumwise.expr.canonical import INVERSE_OF, ONE, Form, leaf_form, merged, regrouped, transformed, ungrouped
+from sumwise.expr.tree import COMMON_PARTS, FUNCTIONS, WHOLE_DIVISIONS
 from sumwise.search.settings import MERGES, ExpansionSettings
 from sumwise.search.thoughts import Thought
-from sumwise.search.thresholds import best_first, sigmoid
+from sumwise.search.thresholds import Thresholds, best_first, sigmoid
 
 _TWO, _THREE, _HALF = (Const(Fraction(value)) for value in ("2", "3", "1/2"))
 # A sum of n terms has 2^n partial sums; past this many terms only the written order is taught.
 _MAX_REORDERED = 8
 # A wrong thought that the model rates lower than this is not a mistake worth following.
 _MISTAKE_FLOOR = 0.15
+# Limits on a text without an answer, where no gold expression ends the expansion.
+_UNGUIDED_DEPTH = 6
+_UNGUIDED_KEPT = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +66,11 @@ class _Rewriter:
                 return self._divide(left, right)
             case Op("^", base, exponent):
                 return self._power(self.rewrite(base), exponent)
+            case Op(function, left, right) if function in WHOLE_DIVISIONS:
+                return self._whole_division(function, self.rewrite(left), self.rewrite(right))
+            case Op(function) if function in COMMON_PARTS:
+                factors = map(self.rewrite, _arguments(function, expr))
+                return self._transform(function, reduce(partial(self._merge, "*"), factors))
             case Op("*", left, right) if ONE in (left, right):
                 return self.rewrite(left if right == ONE else right)
             case Op("*", left, right) if self._double_by_adding and _TWO in (left, right):
@@ -79,6 +89,13 @@ class _Rewriter:
         inverse = self._transform("invert", self.rewrite(right))
         return inverse if left == ONE else self._merge("*", self.rewrite(left), inverse)
 
+    def _whole_division(self, function: str, above: Form, below: Form) -> Form:
+        result = self._transform(function, self._merge("*", above, self._transform("invert", below)))
+        # (a / b) / c and a / (b * c) are one product, but leave different remainders.
+        if function == "remainder" and result != (function, above, below):
+            raise UnusableRow("the equation takes the remainder of a quotient")
+        return result
+
     def _power(self, base: Form, exponent: Expr) -> Form:
         if exponent == _HALF:
             return self._transform("sqrt", base)
@@ -90,7 +107,10 @@ class _Rewriter:
     def _transform(self, name: str, form: Form) -> Form:
         if name not in self._settings.transforms:
             raise UnusableRow(f"the equation needs the {name} transform")
-        result = transformed(name, form, simplify=self._settings.identity == "algebraic")
+        simplify = self._settings.identity == "algebraic"
+        result = regrouped(name, form) if name in FUNCTIONS else transformed(name, form, simplify=simplify)
+        if result is None:
+            raise UnusableRow(f"the equation takes {name} of something that the model cannot")
         return self._note(result, (self.depths[form] + 1) | 1)  # the next odd depth
 
     def _merge(self, operator: str, left: Form, right: Form) -> Form:
@@ -102,12 +122,21 @@ class _Rewriter:
         return form
 
 
+def _arguments(function: str, expr: Expr) -> list[Expr]:
+    """gcd(a, b, c) is held as gcd(gcd(a, b), c)."""
+    if isinstance(expr, Op) and expr.operator == function:
+        return _arguments(function, expr.left) + _arguments(function, expr.right)
+    return [expr]
+
+
 def _reorderings(form: Form) -> Iterator[Form]:
     """Every partial sum and partial product within `form`; for a - b - c that includes b + c."""
     yield form
     if form[0] in ("n", "c"):
         return
     operator, *parts = form
+    if operator in FUNCTIONS:
+        yield from _reorderings(ungrouped(form))
     for part in parts:
         yield from _reorderings(part)
     if operator in MERGES and len(parts) <= _MAX_REORDERED:
@@ -116,6 +145,16 @@ def _reorderings(form: Form) -> Iterator[Form]:
                 yield merged(operator, *chosen)
                 if all(part[0] == INVERSE_OF[operator] for part in chosen):
                     yield merged(operator, *(part[1] for part in chosen))
+
+
+def unguided(settings: ExpansionSettings) -> Thresholds:
+    """For a text without an answer: follow the model as solving would, so that it meets the answers it would give."""
+    limits = {
+        "max_depth": min(settings.max_depth or 0, _UNGUIDED_DEPTH),
+        "max_kept": min(settings.max_kept, _UNGUIDED_KEPT),
+        "answer_threshold": 1.0,
+    }
+    return Thresholds(settings.model_copy(update=limits))
 
 
 class Oracle:

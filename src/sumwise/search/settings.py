@@ -9,7 +9,7 @@ from sumwise.expr import Const, format_number, parse_postfix
 from sumwise.expr.parsing import ExpressionError
 from sumwise.settings import Settings
 
-Transform = Literal["negate", "invert", "sqrt", "halve"]
+Transform = Literal["negate", "invert", "sqrt", "halve", "floor", "ceil", "remainder", "gcd", "lcm"]
 MERGES = ("+", "*")
 
 

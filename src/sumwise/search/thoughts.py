@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
-from sumwise.expr import Const, Ref, Undefined, Value, apply
-from sumwise.expr.canonical import Form, leaf_form, merged, transformed
+from sumwise.expr import Const, Ref, Undefined, Value, apply, evaluate
+from sumwise.expr.canonical import Form, leaf_form, merged, regrouped, to_expr, transformed
+from sumwise.expr.tree import FUNCTIONS
 from sumwise.search.settings import MERGES, ExpansionSettings
 
 _HALF = Fraction(1, 2)
@@ -48,6 +49,13 @@ def _transform_value(name: str, value: Value) -> Value:
             return apply("*", value, _HALF)
         case _:
             return apply("^", value, _HALF)
+
+
+def _is_worth_taking(function: str, product: Value) -> bool:
+    """Only positive amounts are shared out, and rounding a whole number would change nothing."""
+    if isinstance(product, Undefined) or product <= 0:
+        return False
+    return product.denominator != 1 or function not in ("floor", "ceil")
 
 
 class Trace:
@@ -98,8 +106,13 @@ class Trace:
         simplify = self._settings.identity == "algebraic"
         for parent in fresh:
             for operation, name in enumerate(self._settings.transforms):
-                form = transformed(name, parent.form, simplify=simplify)
-                yield Thought(form, _transform_value(name, parent.value), depth, operation, (parent,))
+                if name not in FUNCTIONS:
+                    form = transformed(name, parent.form, simplify=simplify)
+                    yield Thought(form, _transform_value(name, parent.value), depth, operation, (parent,))
+                elif _is_worth_taking(name, parent.value) and (function := regrouped(name, parent.form)):
+                    value = evaluate(to_expr(function), self._quantities)
+                    if isinstance(value, Fraction):
+                        yield Thought(function, value, depth, operation, (parent,))
 
     def _merges(self, depth: int) -> Iterator[Thought]:
         first_fresh, self._merged = self._merged, len(self.accepted)

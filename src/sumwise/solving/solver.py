@@ -83,6 +83,8 @@ class ModelSolver:
 
     def _doubt(self, problem: Problem, confidence: float) -> str | None:
         threshold = self._calibration.threshold
+        if problem.out_of_scope:
+            return problem.out_of_scope
         if not problem.question_count:
             return "No question was found, so this is a guess at what is wanted. Add the question."
         if problem.question_count > 1:

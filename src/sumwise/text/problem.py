@@ -41,6 +41,8 @@ class Problem:
     # The last question's span; the last sentence if the text asks nothing.
     question: tuple[int, int]
     question_count: int
+    # Why the text seems to want something other than one exact number.
+    out_of_scope: str | None = None
 
     @property
     def values(self) -> list[Fraction]:

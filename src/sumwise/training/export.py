@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from sumwise import models
 from sumwise.bundle import Calibration, FolderWriter, ModelFolder
-from sumwise.data.corpus import WRITTEN
+from sumwise.data.own import WRITTEN
 from sumwise.errors import SumwiseError
 from sumwise.models.base import Graph, Model
 from sumwise.nn.quantized import quantize
@@ -25,8 +25,8 @@ from sumwise.solving.solver import ModelSolver
 from sumwise.training.checkpoint import save_tensors
 
 _OPSET = 20
-# Every this many of the project's own problems shows the quantiser what input looks like.
-_SAMPLE_STRIDE = 80
+# This many of the project's own problems show the quantiser what input looks like.
+_SAMPLES = 70
 
 
 class ExportError(SumwiseError):
@@ -47,7 +47,8 @@ def export(folder: ModelFolder, out: Path) -> None:
 
 def _export(folder: ModelFolder, out: Path, *, keep_floats: bool) -> None:
     model = models.restore(folder)
-    samples = [row.text for row in WRITTEN.rows("all")[::_SAMPLE_STRIDE]]
+    rows = WRITTEN.rows("all")
+    samples = [row.text for row in rows[:: len(rows) // _SAMPLES][:_SAMPLES]]
     quantize(model, partial(ModelSolver(model, Calibration()).solve, samples))
     graphs = {role: _trace(model, graph) for role, graph in model.graphs().items()}
     if not graphs:

@@ -19,7 +19,7 @@ def split_rows(data: DataSet, validation_limit: int) -> tuple[list[Row], list[Ro
     """Training rows, and at most `validation_limit` validation rows of each source."""
     if "all" in data.splits:
         held_out, training = cut_validation(data.rows("all"))
-        training += [row for row in held_out if expected_answer(row) is None]  # to be reported with the rest
+        training += [row for row in held_out if expected_answer(row) is None]  # to be taught or reported
     else:
         training, held_out = data.rows("train"), data.rows("validation")
     by_source = defaultdict(list)

@@ -1,6 +1,7 @@
 """Reading English."""
 
 from sumwise.text.english.quantities import find_quantities
+from sumwise.text.english.scope import out_of_scope
 from sumwise.text.english.sentences import find_question, skip_exercise_number
 from sumwise.text.folding import fold_case
 from sumwise.text.problem import Problem
@@ -10,4 +11,5 @@ def read(text: str) -> Problem:
     folded = fold_case(text)
     start = skip_exercise_number(folded)
     question, question_count = find_question(folded, start)
-    return Problem(text, "en", tuple(find_quantities(text, start)), start, question, question_count)
+    quantities = tuple(find_quantities(text, start))
+    return Problem(text, "en", quantities, start, question, question_count, out_of_scope(folded, question))

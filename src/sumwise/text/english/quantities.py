@@ -21,7 +21,7 @@ _NO_AMOUNT = re.compile(
        | \d+\ ?(?:st|nd|rd|th)\b(?<!\ st)
        | \d*1\ st\b
        | {_LENGTH_UNIT}(?:\ ?\^\ ?\{{?[23]\}}?|(?<!in)[23])(?![.,]?\d|[a-z])
-       | (?<!\d)(?!(?:x|rs?|rm|kr|tk|n|k|p|is|of|to|by|at|in|on|if|or)\d)[a-z]{{1,2}}\d+\b""",
+       | (?<!\d)(?!(?:x|r[smp]?|kr|tk|sh|n|k|p|is|of|to|by|at|in|on|if|or)\d)[a-z]{{1,2}}\d+\b""",
     re.VERBOSE,
 )
 _MIXED_JOINT = re.compile(r"(?:\s+and\s+|[ -]|\\,)?")

@@ -22,7 +22,8 @@ _ASKING = re.compile(
     r"""\bhow\b | \bwhat(?:s)?\b
       | (?:^|(?<=[,;:\n])|\b(?:please|then|now|and)\ )\s*
         (?:find|calculate|compute|determine|evaluate|solve|work\ out|figure\ out|convert|express|tell\ me
-          |add|subtract|multiply|divide|share|increase|decrease|give\ the|write|which)\b
+          |add|subtract|multiply|divide|share|increase|decrease|give\ (?:the|its|their|me)|write|rewrite|simplify|which
+          |(?:change|take)(?=\ \d)|(?:state|count)\ the)\b
       | \b(?:find|calculate|compute|determine|work\ out)\ (?:the|out|his|her|its|their)\b""",
     re.VERBOSE,
 )

@@ -1,0 +1,63 @@
+"""Texts without an answer, made by taking a needed fact out of a problem that has one."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from sumwise.data.examples import Example, to_example
+from sumwise.data.rows import Row
+from sumwise.errors import UnusableRow
+from sumwise.expr import Op, Ref, walk
+from sumwise.text.problem import Quantity
+
+SOURCE = "incomplete"
+_VAGUE = ("some", "several", "a few", "many", "a number of", "lots of")
+_PLURAL_FOLLOWS = re.compile(r" (?!times\b|is\b|was\b|has\b|less\b|as\b)[a-z]+s\b")
+_SENTENCE = re.compile(r"\S.*?[.?!](?:\s+|$)", re.DOTALL)
+
+
+def incomplete_rows(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
+    """At most one for each row. It keeps the row's story, so that the two stay on one side of a split."""
+    chance = random.Random(seed)
+    for row in rows:
+        with suppress(UnusableRow):
+            example = to_example(row)
+            # A text left with one number is too plainly short of a fact to teach much.
+            if len(example.problem.quantities) > 2 or chance.random() < 0.3:
+                texts = [*_made_vague(example, chance.choice(_VAGUE)), *_without_a_factor(example)]
+                if texts:
+                    yield Row(f"{SOURCE}:{row.id}", chance.choice(texts), SOURCE, row.story, unanswerable="missing")
+
+
+def _stated_once(example: Example, nodes: Sequence[object]) -> list[Quantity]:
+    """The quantities among `nodes` whose value the text does not give a second time."""
+    problem = example.problem
+    indexes = sorted({node.index for node in nodes if isinstance(node, Ref)})
+    used = [problem.quantities[index] for index in indexes if len(problem.quantities) > 1]
+    return [quantity for quantity in used if problem.values.count(quantity.value) == 1]
+
+
+def _made_vague(example: Example, vague: str) -> Iterator[str]:
+    text = example.problem.text
+    for quantity in _stated_once(example, list(walk(example.gold))):
+        if (
+            text[: quantity.start].endswith(" ")
+            and quantity.text.isalnum()
+            and _PLURAL_FOLLOWS.match(text, quantity.end)
+        ):
+            yield text[: quantity.start] + vague + text[quantity.end :]
+
+
+def _without_a_factor(example: Example) -> Iterator[str]:
+    """Only a factor's sentence is dropped: without a term of a sum, the story would just be another problem."""
+    problem = example.problem
+    products = [node for node in walk(example.gold) if isinstance(node, Op) and node.operator in ("*", "/")]
+    operands = [operand for product in products for operand in (product.left, product.right)]
+    for quantity in _stated_once(example, operands):
+        if quantity.unit or quantity.value < 1:
+            continue  # nor is a discount or a share missed when it is gone
+        for sentence in _SENTENCE.finditer(problem.text, 0, problem.question[0]):
+            held = [other for other in problem.quantities if sentence.start() <= other.start < sentence.end()]
+            if held == [quantity] and sentence.start():
+                yield problem.text[: sentence.start()] + problem.text[sentence.end() :]

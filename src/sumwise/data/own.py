@@ -1,0 +1,33 @@
+"""The project's own data sets. No download is needed for them."""
+
+from functools import partial
+from pathlib import Path
+
+from sumwise.data import formats
+from sumwise.data.generated import generate
+from sumwise.data.rows import DataSet, Row
+from sumwise.data.splits import cut
+
+_HERE = Path(__file__).parent
+_LICENCE = "Apache-2.0"
+_GENERATED_ROWS = 16_000
+
+
+def _written_rows() -> list[Row]:
+    return [row for path in sorted(_HERE.glob("written/*.jsonl")) for row in formats.written(path, "written")]
+
+
+def _unanswerable_rows(split: str) -> list[Row]:
+    rows = list(formats.written(_HERE / "unanswerable.jsonl", "unanswerable"))
+    held_out, rest = cut(rows, len(rows) // 5)
+    return rest if split == "train" else held_out
+
+
+WRITTEN = DataSet("written", {"all": _written_rows}, "Model-written for this project", _LICENCE)
+GENERATED = DataSet("generated", {"all": partial(generate, _GENERATED_ROWS)}, "From the seeded generator", _LICENCE)
+UNANSWERABLE = DataSet(
+    "unanswerable",
+    {split: partial(_unanswerable_rows, split) for split in ("train", "validation")},
+    "Model-written texts that have no arithmetic answer",
+    _LICENCE,
+)

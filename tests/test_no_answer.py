@@ -1,0 +1,65 @@
+"""Texts that have no arithmetic answer: spotting them, making them and scoring them."""
+
+import pytest
+
+from sumwise.data.catalog import open_data
+from sumwise.data.incomplete import incomplete_rows
+from sumwise.data.labels import parse_equation
+from sumwise.data.rows import Row
+from sumwise.evaluation.scoring import Outcome, summarize
+from sumwise.solving.solution import Solution
+from sumwise.text import read_problem
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Ola has 5 figs and Tom has 8. Who has more?", "a name"),
+        ("Rice is $4 for 2 kg or $9 for 5 kg. WHICH BAG IS THE BETTER BUY?", "a choice"),
+        ("A kite is $12. If Ola has $9, can she buy it?", "a yes or a no"),
+        ("A film starts at 3:15 and lasts 95 minutes. At what time does it end?", "clock time"),
+        ("A trip of 3 days starts on Monday. When does it end?", "a date"),
+        ("Share 10 kg among 3 people. How much each, to the nearest kg?", "rounding"),
+        ("Luis tiene 12 canicas y pierde 5 en el parque. ¿Cuántas canicas le quedan?", "not seem to be English"),
+    ],
+)
+def test_questions_beyond_one_exact_number_are_spotted(text, cause):
+    assert cause in read_problem(text).out_of_scope
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ola, who is 5, has 8 figs. When she eats 2, how many are left?",
+        "Ola has 5 figs and Tom has 8. Who has more, and by how many?",
+        "Can you add 3 and 4?",
+        "Which number is 4 more than 9?",
+        "Ola had 5 figs. Did she eat 2? Yes. What is left?",
+        "square: side 4 cm. area?",
+    ],
+)
+def test_ordinary_questions_are_not(text):
+    assert read_problem(text).out_of_scope is None
+
+
+def test_only_a_needed_fact_is_taken_out():
+    text = "Ola, aged 9, has 4 boxes. Each holds 6 pens. She finds 2 more. How many pens has she?"
+    rows = [Row("1", text, "mine", "story", equation=parse_equation("4 * 6 + 2"))] * 60
+    made = list(incomplete_rows(rows))
+    assert {tuple(read_problem(row.text).values) for row in made} == {(9, 6, 2), (9, 4, 2)}
+    assert text.replace("Each holds 6 pens. ", "") in {row.text for row in made}
+    assert {(row.story, row.unanswerable) for row in made} == {("story", "missing")}
+
+
+def test_anything_but_solved_is_right():
+    row = Row("1", "Who has 3?", "mine", "story", unanswerable="choice")
+    outcomes = [Outcome(row, Solution(status=status, answer="3")) for status in ("solved", "unsure", "refused")]
+    assert [outcome.right for outcome in outcomes] == [False, True, True]
+    assert summarize(outcomes)["by_steps"]["no answer (choice)"]["solved"] == 1
+
+
+def test_held_out_texts_share_no_story_with_those_taught():
+    taught, held_out = map(open_data("unanswerable").rows, ("train", "validation"))
+    assert all(row.unanswerable for row in taught + held_out)
+    assert len(held_out) > 200
+    assert not {row.story for row in taught} & {row.story for row in held_out}
