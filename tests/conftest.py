@@ -1,5 +1,8 @@
 import io
 import os
+import re
+import shutil
+import subprocess
 import sys
 from types import SimpleNamespace
 
@@ -9,6 +12,7 @@ import toys
 from hypothesis import settings
 
 from sumwise import cli
+from sumwise.bundle import Calibration, ModelFolder
 from sumwise.settings import overlay
 from sumwise.training import run
 
@@ -38,6 +42,26 @@ def trained(tmp_path_factory, toy_file, toy_config):
     out = tmp_path_factory.mktemp("trained")
     run.train(run.Order(out, str(toy_file), config=overlay(toy_config, {"training": {"epochs": 30}})), print)
     return out
+
+
+@pytest.fixture(scope="session")
+def confident(tmp_path_factory, trained):
+    """The trained folder, with the threshold that its few validation rows could not give it."""
+    out = shutil.copytree(trained, tmp_path_factory.mktemp("confident") / "model")
+    ModelFolder(out).recalibrate(Calibration(threshold=0.5))
+    return out
+
+
+@pytest.fixture(scope="session")
+def server(confident):
+    """The address of `sumwise serve`, in a process of its own."""
+    command = [sys.executable, "-m", "sumwise", "serve", "--port", "0", "--model", confident]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://\S+", process.stderr.readline())[0]
+        finally:
+            process.terminate()
+        assert "Traceback" not in process.stderr.read()
 
 
 @pytest.fixture

@@ -35,7 +35,9 @@ def test_a_refused_problem_exits_with_1(sumwise, trained, text, cause):
     assert (result.status, cause in result.out) == (1, True)
 
 
-@pytest.mark.parametrize("arguments", [[], [LOST, "--file", "a"], [LOST, "--jsn"], ["--file", "nowhere.txt"]])
+@pytest.mark.parametrize(
+    "arguments", [[], [LOST, "--file", "a"], [LOST, "--jsn"], ["--file", "nowhere.txt"], [LOST, "--out", "a.csv"]]
+)
 def test_a_wrong_call_exits_with_2(sumwise, arguments):
     result = sumwise("solve", *arguments)
     assert (result.status, result.out, result.err[:6]) == (2, "", "Error:")

@@ -2,29 +2,22 @@
 
 import random
 from fractions import Fraction
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from toys import told
 
-from sumwise.bundle import Calibration
 from sumwise.expr import Op, Ref, evaluate, parse_infix
 from sumwise.expr.canonical import to_form
-from sumwise.search.ranking import Guess
 from sumwise.search.thresholds import sigmoid
 from sumwise.solving.confidence import calibrated, fit_calibration
-from sumwise.solving.solver import ModelSolver
 from sumwise.solving.steps import work_out
 from sumwise.text import read_problem
 
 
 def solve(text, *guesses, threshold=0.8):
-    model = SimpleNamespace(
-        tokenizer=lambda problem: SimpleNamespace(problem=problem, ids=[0]),
-        guess=lambda batch: [[Guess(to_form(parse_infix(expr)), share) for expr, share in guesses]] * len(batch),
-    )
-    return ModelSolver(model, Calibration(threshold=threshold)).solve([text])[0]
+    return told(*guesses, threshold=threshold).solve([text])[0]
 
 
 def test_a_solution_has_the_documented_fields():

@@ -2,9 +2,16 @@
 
 import json
 import random
+from types import SimpleNamespace
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, set_seed
+
+from sumwise.bundle import Calibration
+from sumwise.expr import parse_infix
+from sumwise.expr.canonical import to_form
+from sumwise.search.ranking import Guess
+from sumwise.solving.solver import ModelSolver
 
 STORIES = [
     ("{name} has {a} {things} and finds {b}. How many in all?", "{a} + {b}"),
@@ -29,6 +36,15 @@ def problems():
                 words = {"name": name, "things": things, "a": b * numbers.randint(3, 9), "b": b}
                 rows.append({"text": text.format(**words), "equation": equation.format(**words)})
     return rows
+
+
+def told(*guesses, threshold=0.8):
+    """A solver whose model gives these (expression, share) guesses for any text."""
+    model = SimpleNamespace(
+        tokenizer=lambda problem: SimpleNamespace(problem=problem, ids=[0]),
+        guess=lambda batch: [[Guess(to_form(parse_infix(expr)), share) for expr, share in guesses]] * len(batch),
+    )
+    return ModelSolver(model, Calibration(threshold=threshold))
 
 
 def write_jsonl(path, rows):

@@ -30,7 +30,7 @@ def _bundled() -> Solver:
     return load()
 
 
-def solver_for(folder: ModelFolder, *, through_torch: bool = False) -> Solver:
+def solver_for(folder: ModelFolder, *, through_torch: bool = False) -> ModelSolver:
     return ModelSolver(open_model(folder, through_torch=through_torch), folder.manifest.calibration)
 
 

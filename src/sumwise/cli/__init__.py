@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sumwise.cli import data, evaluate, export, solve, train
+from sumwise.cli import check, data, evaluate, export, serve, solve, train
 from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError
 
@@ -16,6 +16,8 @@ _WRONG_CALL = 2
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 # Unknown options reach `solve` as text, since a problem may begin with a minus sign.
 app.command("solve", context_settings={"ignore_unknown_options": True})(solve.solve)
+app.command("check")(check.check)
+app.command("serve")(serve.serve)
 app.command("train")(train.train)
 app.command("evaluate")(evaluate.evaluate)
 app.command("export")(export.export)

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from sumwise.atomic import replacing
 from sumwise.bundle import ModelFolder
-from sumwise.cli.options import JsonOption, ModelOption
+from sumwise.cli.options import JsonOption, ModelOption, check_output
 from sumwise.cli.terminal import plain, show, show_table, warn
 from sumwise.errors import SumwiseError
 from sumwise.evaluation.overlap import trained_on
@@ -30,18 +30,18 @@ def evaluate(
     """Score a model strictly: every row counts."""
     from sumwise.data.catalog import open_data
 
-    if out and out.exists() and Path(data).exists() and out.samefile(data):
-        raise SumwiseError(f"--out would overwrite the data in {data}. Choose another file.")
-    if out and (out.is_dir() or not out.parent.is_dir()):
-        raise SumwiseError(f"Cannot write {out}: --out takes a file in a folder that exists.")
+    if out:
+        check_output(out, Path(data))
     folder, data_set = ModelFolder.named(model), open_data(data)
     split = split or data_set.scored_split
     rows = data_set.rows(split)
-    unlabelled = [row.id for row in rows if not is_labelled(row)]
+    unlabelled = [row for row in rows if not is_labelled(row)]
     if len(unlabelled) == len(rows):
         raise SumwiseError(f"No row of {data} has an answer or an equation to score against.")
     if unlabelled:
-        warn(f"Warning: {len(unlabelled)} rows have no readable answer and count as wrong, such as {unlabelled[0]}.")
+        warn(f"Warning: {len(unlabelled)} rows have no readable answer and count as wrong.")
+        for row in unlabelled[:10]:
+            warn(f"  Row {row.id}: {row.fault or 'it has no answer'}.")
     if overlap := trained_on(folder.manifest.training, data_set.name, split, rows):
         warn(f"Warning: this model has trained on {', '.join(overlap)}, so this is not a held-out score.")
 

@@ -14,7 +14,6 @@ from sumwise.data.rows import Row
 from sumwise.data.splits import story_of
 from sumwise.expr import Const, Expr, Op
 
-_CONSTANT = re.compile(r"x(\d+)(?:_(\d+))?")
 _FINAL_ANSWER = re.compile(r"The final answer is(.*)\Z", re.DOTALL)
 _PYTHON_OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
@@ -39,7 +38,7 @@ def athena_csv(path: Path, source: str) -> Iterator[Row]:
             source=source,
             story=story_of(record["Text"]),
             answer=parse_answer(record["Answer"]),
-            equation=try_equation(_CONSTANT.sub(lambda x: f"{x[1]}.{x[2] or 0}", record["Equation"])),
+            equation=try_equation(record["Equation"]),
             numbers=tuple(parse_answer(number) or Fraction(0) for number in record["Numbers"].split()),
         )
 

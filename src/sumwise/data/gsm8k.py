@@ -18,10 +18,14 @@ _STEP = re.compile(r"<<([^<>=]+)=[^<>]*>>")
 def problems(path: Path, source: str) -> Iterator[Row]:
     for index, record in enumerate(read_records(path)):
         working, _, answer = record["answer"].rpartition("####")
-        text, steps = record["question"], _Steps(_readable(record["question"]))
-        equations = [steps.inline(step) for step in _STEP.findall(working)]
-        equation = equations[-1] if equations else None
-        yield Row(f"{source}:{index}", text, source, f"gsm8k:{index}", parse_answer(answer), equation)
+        text = record["question"]
+        yield Row(f"{source}:{index}", text, source, f"gsm8k:{index}", parse_answer(answer), equation(text, working))
+
+
+def equation(text: str, working: str) -> Expr | None:
+    steps = _Steps(_readable(text))
+    equations = [steps.inline(step) for step in _STEP.findall(working)]
+    return equations[-1] if equations else None
 
 
 def sub_questions(path: Path, source: str) -> Iterator[Row]:
@@ -71,7 +75,8 @@ class _Steps:
         return expr
 
     def _resolve(self, leaf: Ref | Const) -> Expr:
-        assert isinstance(leaf, Const)
+        if isinstance(leaf, Ref):
+            return leaf
         if self._unused_steps.get(leaf.value):
             return self._unused_steps[leaf.value].pop()
         if leaf.value in self._unused_stated:

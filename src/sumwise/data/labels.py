@@ -9,7 +9,19 @@ from sumwise.text.english.quantities import find_quantities
 from sumwise.text.problem import MAX_CHARACTERS
 
 _SPREADSHEET_ERRORS = ("#", "Err:")
-_UNKNOWN = re.compile(r"^\s*+[xX]?\s*+=|=\s*+[xX]\s*+$")
+_UNKNOWN = re.compile(r"^\s*+[xX]?\s*+=|=\s*+(?:[xX]|-?[\d.]++)\s*+$")
+# Math23k writes 3/5 as ((3)/(5)), and it and Ape210K write 1 1/2 as 1(1/2).
+_BRACKETED_FRACTION = re.compile(r"\(\((\d+)\)/\((\d+)\)\)")
+_MIXED_NUMBER = re.compile(r"(?<![\d.])(\d++)\((\d+/\d+)\)")
+# ATHENA's files write the constant 0.01 as x0_01.
+_NAMED_CONSTANT = re.compile(r"(?:^|(?<=[-+*/(]))\s*+x(\d+)(?:_(\d+))?")
+_TIMES_AS_X = re.compile(r"(?<=[\d)])\s*+[xX]\s*+(?=[\d(])")
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(?:uary|ruary|ch|il|e|y|ust|t|[eo]m?ber)?"
+_DATE = re.compile(
+    rf"""\d{{1,2}}(?:[-/]|\.?\ ?){_MONTH}\b.* | {_MONTH}[-/\ ]\d+.*
+       | \d{{1,4}}([-/.])\d{{1,2}}\1(?:\d\d?|\d{{4}})(?:[T\ ].*)? | (?:\d+年)?\d+月\d+日""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def parse_answer(written: object) -> Fraction | None:
@@ -18,15 +30,21 @@ def parse_answer(written: object) -> Fraction | None:
     if len(text) > MAX_CHARACTERS or text.startswith(_SPREADSHEET_ERRORS):
         return None
     try:
-        quantities = list(find_quantities(text))
+        quantities = list(find_quantities(_MIXED_NUMBER.sub(r"\1 \2", _BRACKETED_FRACTION.sub(r"(\1/\2)", text))))
     except Refusal:
         return None
     return quantities[0].value if len(quantities) == 1 else None
 
 
+def looks_like_a_date(written: str) -> bool:
+    return bool(_DATE.fullmatch(written.strip()[:MAX_CHARACTERS]))
+
+
 def parse_equation(written: str) -> Expr:
-    """An expression, bare or equated to x."""
-    return parse_infix(_UNKNOWN.sub("", written))
+    """An expression: bare, or equated to x or to its result."""
+    text = _MIXED_NUMBER.sub(r"(\1+\2)", _BRACKETED_FRACTION.sub(r"(\1/\2)", _UNKNOWN.sub("", written)))
+    text = _NAMED_CONSTANT.sub(lambda constant: f"{constant[1]}.{constant[2] or 0}", text)
+    return parse_infix(_TIMES_AS_X.sub("*", text).replace("$", ""))
 
 
 def try_equation(written: str) -> Expr | None:

@@ -19,7 +19,9 @@ class Row:
     # Over literal numbers. References, if any, point into `numbers`, or without those into the text's quantities.
     equation: Expr | None = None
     numbers: tuple[Fraction, ...] = ()
-    # Why a label that the file holds could not be read.
+    # The answer as a user typed it, which shows its rounding and its unit.
+    written_answer: str = ""
+    # Why a label that the file holds, or with no text the whole row, could not be read.
     fault: str | None = None
     # For a text that has no arithmetic answer, the kind of cause.
     unanswerable: str | None = None

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from statistics import fmean
 from typing import Any
@@ -12,24 +12,9 @@ from sumwise.data.labels import value_of
 from sumwise.data.rows import Row, is_right
 from sumwise.expr import Expr, count_steps
 from sumwise.solving.confidence import fit_calibration
+from sumwise.solving.rows import solve_rows
 from sumwise.solving.solution import Solution, Solver
 from sumwise.solving.solver import Guesser, ModelSolver
-
-# Rows handed to a solver at once: enough to sort into batches of like length, few enough to show progress.
-_CHUNK = 256
-
-
-def solve_rows(solver: Solver, rows: Sequence[Row]) -> Iterator[Solution]:
-    """In order. A row without a text is refused with that cause. One with a bad label may be cut, so is unsure."""
-    for first in range(0, len(rows), _CHUNK):
-        chunk = rows[first : first + _CHUNK]
-        for row, solution in zip(chunk, solver.solve([row.text for row in chunk]), strict=True):
-            if row.fault and not row.text:
-                yield Solution(status="refused", reason=f"Row {row.id}: {row.fault}.")
-            elif row.fault and solution.status != "refused":
-                yield replace(solution, status="unsure", reason=f"Row {row.id}: {row.fault}. Check its cells.")
-            else:
-                yield solution
 
 
 def expected_answer(row: Row) -> Fraction | None:

@@ -19,7 +19,7 @@ from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.nn.thoughts import FeedForward, Judge, LayerSettings, Merge, perceptron
 from sumwise.search.expansion import Expansion, Owned, Policy, Scored
 from sumwise.search.oracle import Oracle, Target, to_target, unguided
-from sumwise.search.ranking import Guess, guess
+from sumwise.search.ranking import Guess, Thinking, guess, think
 from sumwise.search.scorer import Flags, Integers
 from sumwise.search.settings import MERGES, ExpansionSettings
 from sumwise.search.thoughts import HINT_CLASSES, NO_HINT, Thought
@@ -163,6 +163,14 @@ class Athena(Model[Target | None]):
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return guess(_TorchScorer(self), self.tokenizer, self.settings.expansion, batch)
 
+    @torch.no_grad()
+    def think(self, tokens: TokenizedProblem) -> Thinking:
+        return think(_TorchScorer(self), self.tokenizer, self.settings.expansion, tokens, self.attend)
+
+    def attend(self, thoughts: Tensor, tokens: Tensor) -> Tensor:
+        """The paper's Figure 5: the answer scorer's attention, with the tokens in place of the goal."""
+        return self.answer.weights(thoughts, tokens)
+
     def encode(self, ids: Tensor, mask: Tensor) -> Tensor:
         tokens = self.projection(self.encoder(ids, mask)).flatten(0, 1)
         return torch.cat([tokens, self.constant_layers(self.constants)]) if self._constant_values else tokens
@@ -191,6 +199,7 @@ class Athena(Model[Target | None]):
             "merge": Graph("merge", (thoughts, others), (("N",), ("N",))),
             "reason": Graph("reason", *judging),
             "answer": Graph("answer", *judging),
+            "attend": Graph("attend", (thoughts, memory), (("N",), ("M",))),
         }
 
 

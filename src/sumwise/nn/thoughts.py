@@ -48,14 +48,18 @@ class Attention(nn.Module):
 
     def forward(self, queries: Tensor, memory: Tensor, visible: Tensor | None = None) -> Tensor:
         """[..., N, H], [..., M, H], [N, M] -> [..., N, H]"""
-        query, key, value = (
-            mapped.unflatten(-1, self.head_shape).transpose(-2, -3)  # [..., heads, rows, H / heads]
-            for mapped in (self.query(queries), self.key(memory), self.value(memory))
-        )
+        mixed = self.weights(queries, memory, visible) @ self._by_head(self.value(memory))
+        return mixed.transpose(-2, -3).flatten(-2)
+
+    def weights(self, queries: Tensor, memory: Tensor, visible: Tensor | None = None) -> Tensor:
+        """[..., N, H], [..., M, H], [N, M] -> [..., heads, N, M]"""
+        query, key = self._by_head(self.query(queries)), self._by_head(self.key(memory))
         scores = query @ key.transpose(-1, -2) * self.head_shape[1] ** -0.5
-        if visible is not None:
-            scores = scores.masked_fill(~visible, -torch.inf)
-        return (scores.softmax(-1) @ value).transpose(-2, -3).flatten(-2)
+        return (scores if visible is None else scores.masked_fill(~visible, -torch.inf)).softmax(-1)
+
+    def _by_head(self, rows: Tensor) -> Tensor:
+        """[..., N, H] -> [..., heads, N, H / heads]"""
+        return rows.unflatten(-1, self.head_shape).transpose(-2, -3)
 
 
 class Merge(nn.Module):
@@ -98,3 +102,7 @@ class Judge(nn.Module):
             attended = self.attention(self.thought_norm(judged), self.memory_norm(memory), visible)
             judged = self.after(judged + self.dropout(self.output(attended)))
         return self.score(judged).squeeze(-1), judged
+
+    def weights(self, thoughts: Tensor, memory: Tensor) -> Tensor:
+        """[N, H], [M, H] -> [N, M]: each thought's attention, averaged over the heads."""
+        return self.attention.weights(self.thought_norm(self.before(thoughts)), self.memory_norm(memory)).mean(0)

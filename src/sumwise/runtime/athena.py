@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sumwise.bundle import ModelFolder
 from sumwise.errors import ModelError, SumwiseError
-from sumwise.search.ranking import Guess, guess
+from sumwise.search.ranking import Guess, Thinking, guess, think
 from sumwise.search.scorer import Flags, Integers
 from sumwise.search.settings import ExpansionSettings
 from sumwise.text.tokens import TokenizedProblem
@@ -36,7 +36,7 @@ class _Graph:
 
 class OnnxAthena:
     def __init__(self, folder: ModelFolder) -> None:
-        self.tokenizer = folder.tokenizer()
+        self.tokenizer, self._folder = folder.tokenizer(), folder
         try:
             self._settings = ExpansionSettings.parse(folder.manifest.settings.get("expansion"), "the manifest")
         except SumwiseError as error:
@@ -59,6 +59,15 @@ class OnnxAthena:
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return guess(self, self.tokenizer, self._settings, batch)
+
+    def think(self, tokens: TokenizedProblem) -> Thinking:
+        attend = self._attend if self._folder.has("attend") else None
+        return think(self, self.tokenizer, self._settings, tokens, attend)
+
+    def _attend(self, thoughts: Floats, tokens: Floats) -> Floats:
+        if "attend" not in self._graphs:  # only a picture needs it
+            self._graphs["attend"] = _Graph(str(self._folder.file("attend")))
+        return self._graphs["attend"](thoughts, tokens)[0]
 
     def encode(self, ids: Integers, mask: Integers) -> Floats:
         return self._graphs["encode"](ids, mask)[0]

@@ -29,6 +29,7 @@ class Scored(Generic[Array]):
 
     logits: Array
     thoughts: list[Owned]
+    vectors: Array
 
 
 class _Memory(Generic[Array]):
@@ -60,19 +61,19 @@ class Expansion(Generic[Array]):
 
         ids, mask = tokenizer.pad(batch)
         self._length = ids.shape[1]
-        self._encoded = scorer.encode(ids, mask)
+        self.encoded = scorer.encode(ids, mask)
         questions = [item.question_positions for item in batch]
         self._reasoning = self._token_memory([range(1)] * len(batch))
         self._goal = self._token_memory([span if settings.goal == "question" else span[-1:] for span in questions])
         # The vectors of accepted thoughts, and each one's row there.
-        self._accepted = scorer.take(self._encoded, [])
+        self._accepted = scorer.take(self.encoded, [])
         self._rows: dict[Thought, int] = {}
         self._run()
 
     def _token_memory(self, positions: list[range]) -> _Memory[Array]:
         tokens = [(owner, position) for owner, span in enumerate(positions) for position in span]
         rows = [owner * self._length + position for owner, position in tokens]
-        return _Memory(self._scorer.take(self._encoded, rows), [owner for owner, _ in tokens])
+        return _Memory(self._scorer.take(self.encoded, rows), [owner for owner, _ in tokens])
 
     def _run(self) -> None:
         active = list(range(len(self._batch)))
@@ -97,7 +98,7 @@ class Expansion(Generic[Array]):
             vectors = scorer.hint(vectors, np.array([value_hint(thought.value) for _, thought in candidates], np.int64))
 
         logits, updates = scorer.reason(vectors, self._reasoning.vectors, self._reasoning.visible_to(candidates))
-        self.reasoned.append(Scored(logits, candidates))
+        self.reasoned.append(Scored(logits, candidates, vectors))
         for (_, thought), logit in zip(candidates, scorer.floats(logits), strict=True):
             thought.reason_logit = logit
         for owner, thoughts in proposed.items():
@@ -119,7 +120,7 @@ class Expansion(Generic[Array]):
 
     def _score_answers(self, thoughts: list[Owned], vectors: Array) -> None:
         logits = self._scorer.answer(vectors, self._goal.vectors, self._goal.visible_to(thoughts))
-        self.answered.append(Scored(logits, thoughts))
+        self.answered.append(Scored(logits, thoughts, vectors))
         for (_, thought), logit in zip(thoughts, self._scorer.floats(logits), strict=True):
             thought.answer_logit = logit
 
@@ -129,7 +130,7 @@ class Expansion(Generic[Array]):
         for owner in owners:
             rows += [owner * self._length + position for position in self._batch[owner].quantity_positions]
             rows += range(first_constant, first_constant + len(self._settings.constants or ()))
-        return self._scorer.take(self._encoded, rows)
+        return self._scorer.take(self.encoded, rows)
 
     def _derive(self, candidates: list[Owned]) -> Array:
         """Each distinct tuple of parents goes through the layer once, under all of its operations."""

@@ -1,7 +1,7 @@
 """From an expansion to its best distinct answers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,11 @@ from sumwise.expr.canonical import Form
 from sumwise.search.expansion import Expansion
 from sumwise.search.scorer import Scorer
 from sumwise.search.settings import ExpansionSettings
-from sumwise.search.thoughts import Trace
+from sumwise.search.thoughts import Thought, Trace
 from sumwise.search.thresholds import Thresholds
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
-_MAX_GUESSES = 6
+_MAX_GUESSES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,31 @@ class Guess:
     form: Form
     # The model's own, uncalibrated chance that this value is the answer.
     share: float
+
+
+@dataclass(frozen=True)
+class Thinking:
+    """All of one problem's expansion."""
+
+    thoughts: list[Thought]
+    guesses: list[Guess]
+    # For each thought, its attention to each token.
+    attention: list[list[float]] | None
+
+
+def think(
+    scorer: Scorer[Any],
+    tokenizer: ProblemTokenizer,
+    settings: ExpansionSettings,
+    tokens: TokenizedProblem,
+    attend: Callable[[Any, Any], Any] | None,
+) -> Thinking:
+    """`attend` takes thoughts [N, H] and tokens [L, H], and gives weights [N, L]."""
+    expansion = Expansion(scorer, tokenizer, settings, [tokens], [Thresholds(settings)])
+    (trace,) = expansion.traces
+    thoughts = scorer.join([scored.vectors for scored in expansion.reasoned])
+    words = scorer.take(expansion.encoded, range(len(tokens.ids)))
+    return Thinking(trace.thoughts, _rank(trace), attend(thoughts, words).tolist() if attend else None)
 
 
 def guess(

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from sumwise.bundle import Calibration
 from sumwise.errors import Refusal
 from sumwise.expr import Undefined
-from sumwise.search.ranking import Guess
+from sumwise.search.ranking import Guess, Thinking
 from sumwise.solving.confidence import calibrated
+from sumwise.solving.picture import picture
 from sumwise.solving.solution import Alternative, Quantity, Solution
 from sumwise.solving.steps import work_out
 from sumwise.text import Problem, read_problem
@@ -29,15 +30,42 @@ class Guesser(Protocol):
         """For each problem, at least one guess, the best first."""
 
 
+@runtime_checkable
+class Thinker(Protocol):
+    """A model that works by thought expansion, and can show it."""
+
+    def think(self, tokens: TokenizedProblem) -> Thinking: ...
+
+
+class Attempt(NamedTuple):
+    """A solution, with what it was made from. A text that was refused unread has neither problem nor guesses."""
+
+    solution: Solution
+    problem: Problem | None = None
+    guesses: Sequence[Guess] = ()
+
+
 class ModelSolver:
     def __init__(self, model: Guesser, calibration: Calibration) -> None:
         self._model = model
         self._calibration = calibration
 
     def solve(self, problems: Iterable[str]) -> list[Solution]:
+        return [attempt.solution for attempt in self.attempt(problems)]
+
+    def picture(self, text: str) -> dict[str, Any] | None:
+        """The text's thought expansion; None if the text is refused unread, or the model has none."""
+        try:
+            tokens = self._model.tokenizer(read_problem(text))
+        except Refusal:
+            return None
+        model = self._model
+        return picture(model.think(tokens), tokens, self._model.tokenizer) if isinstance(model, Thinker) else None
+
+    def attempt(self, problems: Iterable[str]) -> list[Attempt]:
         if isinstance(problems, str):
             raise TypeError("solve takes a list of texts; for one problem, pass [text]")
-        solutions: dict[int, Solution] = {}
+        attempts: dict[int, Attempt] = {}
         readable: dict[int, TokenizedProblem] = {}
         for position, text in enumerate(problems):
             if not isinstance(text, str):
@@ -45,12 +73,13 @@ class ModelSolver:
             try:
                 readable[position] = self._model.tokenizer(read_problem(text))
             except Refusal as refusal:
-                solutions[position] = Solution(status="refused", reason=str(refusal))
+                attempts[position] = Attempt(Solution(status="refused", reason=str(refusal)))
         for positions in _like_lengths(readable):
             guesses = self._model.guess([readable[position] for position in positions])
             for position, ranked in zip(positions, guesses, strict=True):
-                solutions[position] = self._word(readable[position].problem, ranked)
-        return [solutions[position] for position in range(len(solutions))]
+                problem = readable[position].problem
+                attempts[position] = Attempt(self._word(problem, ranked), problem, ranked)
+        return [attempts[position] for position in range(len(attempts))]
 
     def _word(self, problem: Problem, guesses: list[Guess]) -> Solution:
         quantities = tuple(Quantity(q.text, str(q.value), q.start, q.end) for q in problem.quantities)
@@ -67,7 +96,7 @@ class ModelSolver:
             steps=steps,
             confidence=confidence,
             quantities=quantities,
-            alternatives=tuple(self._alternatives(problem, guesses[1:], room=1 - confidence))[:_MAX_ALTERNATIVES],
+            alternatives=tuple(self._alternatives(problem, guesses[1 : 1 + _MAX_ALTERNATIVES], room=1 - confidence)),
         )
         doubt = self._doubt(problem, confidence)
         return replace(solution, status="unsure", reason=doubt) if doubt else solution

@@ -17,13 +17,22 @@ class Working(NamedTuple):
 
 
 def work_out(form: Form, problem: Problem) -> Working:
+    return write_out(arranged(form, problem), problem)
+
+
+def arranged(form: Form, problem: Problem) -> Expr:
     values = problem.values
-    expr = to_expr(form, lambda operator, parts: _arrange(operator, parts, values))
-    fractions = [quantity.kind is Kind.FRACTION for quantity in problem.quantities]
-    numbers = [
-        str(value) if fraction else format_number(value) for value, fraction in zip(values, fractions, strict=True)
-    ]
-    in_fractions = any(fractions[node.index] for node in walk(expr) if isinstance(node, Ref))
+    return to_expr(form, lambda operator, parts: _arrange(operator, parts, values))
+
+
+def printed_quantities(problem: Problem) -> list[str]:
+    return [str(one.value) if one.kind is Kind.FRACTION else format_number(one.value) for one in problem.quantities]
+
+
+def write_out(expr: Expr, problem: Problem) -> Working:
+    values, numbers = problem.values, printed_quantities(problem)
+    used = (problem.quantities[node.index] for node in walk(expr) if isinstance(node, Ref))
+    in_fractions = any(quantity.kind is Kind.FRACTION for quantity in used)
 
     def as_number(operand: Expr) -> Expr:
         if not isinstance(operand, Op | Neg):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 
+from sumwise.expr import format_number
+
 MAX_CHARACTERS = 2000
 MAX_QUANTITIES = 20
 MAX_DIGITS = 100
@@ -29,6 +31,10 @@ class Quantity:
     kind: Kind = Kind.NUMBER
     # Meaning inside the span that must outlive masking: "%" for "15%", "times" for "twice".
     unit: str = ""
+
+    @property
+    def without_unit(self) -> str:
+        return format_number(self.value * (100 if self.kind is Kind.PERCENT else 1)) if self.unit else self.text
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """From a problem to an encoder's token ids."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -53,6 +54,24 @@ class ProblemTokenizer:
         ] or [len(ids) - 1]
         quantities = [position for position, token in enumerate(ids) if token == self._mask_id]
         return TokenizedProblem(problem, ids, quantities, range(question[0], question[-1] + 1))
+
+    def words(self, problem: Problem) -> list[tuple[str, list[int]]]:
+        """The words that the encoder reads, with their numbers put back, and the positions of each one's tokens."""
+        mask_token = self.settings.mask_token
+        text = mask_quantities(problem, lowercase=self.settings.lowercase).text.replace(MASK, mask_token)
+        offsets = self.tokenizer.encode(text).offsets
+        numbers = iter(quantity.without_unit for quantity in problem.quantities)
+        return [
+            (
+                re.sub(re.escape(mask_token), lambda _: next(numbers), word[0]),
+                [
+                    position
+                    for position, (first, last) in enumerate(offsets)
+                    if first < word.end() and last > word.start()
+                ],
+            )
+            for word in re.finditer(r"\S+", text)
+        ]
 
     def pad(self, batch: Sequence[TokenizedProblem]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Token ids and the attention mask, each [problems, tokens]."""

@@ -9,10 +9,12 @@ from typing import Any
 from accelerate.utils import set_seed
 
 from sumwise import models
-from sumwise.bundle import ModelFolder
+from sumwise.bundle import Calibration, ModelFolder
 from sumwise.data.catalog import KNOWN_SETS, holds_protected_rows, open_data
 from sumwise.errors import SumwiseError
 from sumwise.settings import overlay
+from sumwise.solving.solver import ModelSolver
+from sumwise.training.answers_only import FOUND_EQUATIONS, lacks_equation, read_found, with_equations, write_found
 from sumwise.training.checkpoint import CHECKPOINT, Request, RunState, read_state
 from sumwise.training.export import ExportError, add_graphs
 from sumwise.training.lessons import Course, fingerprint, split_rows
@@ -55,12 +57,18 @@ def train(order: Order, report: Callable[[str], None]) -> None:
     if unknown := settings.mix.keys() - {row.source for row in training}:
         raise SumwiseError(f"The mix names sources that the data lacks: {', '.join(sorted(unknown))}.")
     set_seed(settings.seed)
-    if resumed:
-        model = models.restore(ModelFolder(order.out))
-    elif parent:
-        model = models.restore(parent, request.config.model)
-    else:
-        model = architecture.create(request.config.model, training)
+    earlier = ModelFolder(order.out) if resumed else parent
+    model = models.restore(earlier, {} if resumed else request.config.model) if earlier else None
+    as_given = training
+    # The known sets lack an equation only where a solution could not be read, and then an answer alone misleads.
+    if answers_only := request.data.lower() not in KNOWN_SETS and sum(map(lacks_equation, training)):
+        teacher = ModelSolver(model.eval(), Calibration()) if model and parent else None
+        training = (read_found(training, order.out) if resumed else None) or with_equations(training, teacher)
+        found = sum(
+            old.equation is None and new.equation is not None for old, new in zip(as_given, training, strict=True)
+        )
+        report(f"Found equations for {found:,} of the {answers_only:,} rows that have only an answer.")
+    model = model or architecture.create(request.config.model, training)
 
     course = Course(model, training)
     _describe(course, len(validation), report)
@@ -79,6 +87,9 @@ def train(order: Order, report: Callable[[str], None]) -> None:
         trainer.resume()
     else:
         trainer.start()
+    if answers_only:
+        write_found(as_given, training, order.out)
+        report(f"The equations that were found are in {order.out / FOUND_EQUATIONS}.")
     if course.unusable:
         course.write_unusable(order.out / _UNUSABLE_ROWS)
         report(f"Every skipped row is listed in {order.out / _UNUSABLE_ROWS}.")
@@ -132,6 +143,8 @@ def _describe(course: Course, validation_rows: int, report: Callable[[str], None
     for line in course.describe_unusable():
         report(f"  {line}")
     if not course.lessons:
-        raise SumwiseError("No row can be trained on. Each needs a text, and an equation such as 3 * 12 - 7.")
+        raise SumwiseError(
+            "No row can be trained on. Each needs a text, and an answer or an equation such as 3 * 12 - 7."
+        )
     if not validation_rows:
         report("There are too few stories to hold any out, so the last epoch's weights are kept.")

@@ -21,15 +21,15 @@ _SHOPS = {
 class _Line(NamedTuple):
     item: str
     price: Amount
-    count: Amount | None
+    how_many: Amount | None
 
     @property
     def cost(self) -> Amount:
-        return self.count * self.price if self.count else self.price
+        return self.how_many * self.price if self.how_many else self.price
 
     @property
     def bought(self) -> str:
-        return f"{self.count} {plural(self.item)}" if self.count else f"a {self.item}"
+        return f"{self.how_many} {plural(self.item)}" if self.how_many else f"a {self.item}"
 
 
 def purchase(story: Story) -> None:
@@ -55,9 +55,9 @@ def purchase(story: Story) -> None:
     bill = total([line.cost for line in lines])
     if len(lines) > 1:
         first, second = story.chance.sample(lines, 2)
-        if first.count:
+        if first.how_many:
             story.ask(f"how much does {who} spend on [the|] {plural(first.item)}", first.cost, whole=False)
-        if first.count and second.count:
+        if first.how_many and second.how_many:
             question = f"how much more does {who} spend on {plural(first.item)} than on {plural(second.item)}"
             story.ask(question, first.cost - second.cost, whole=False)
     bill = _adjusted(story, bill)
@@ -71,7 +71,7 @@ def purchase(story: Story) -> None:
 def _priced(line: _Line) -> str:
     return (
         f"{line.bought} [at|for|costing] {line.price} [each|apiece]"
-        if line.count
+        if line.how_many
         else f"{line.bought} for {line.price}"
     )
 
@@ -126,15 +126,17 @@ def _hidden_line(story: Story, lines: list[_Line]) -> None:
     who, (*others, last) = story.people[0], lines
     bill = story.money(story.state(total([line.cost for line in lines]).value))
     rest = bill - total([line.cost for line in others])
-    hides_count = last.count and story.sometimes(0.5)
+    hides_count = last.how_many and story.sometimes(0.5)
     vague = f"some {plural(last.item)} [at|for] {last.price} each" if hides_count else last.bought
     story.say(f"{who} bought {listed([*map(_priced, others), vague])}")
     story.say(f"[the bill came to {bill}|{who.they} [paid|spent] {bill} [in all|altogether]]")
     if hides_count:
         story.ask(f"how many {plural(last.item)} did {who.they} buy", rest / last.price)
-    elif last.count:
+    elif last.how_many:
         story.ask(
-            f"[how much did each {last.item} cost|what is the price of a {last.item}]", rest / last.count, whole=False
+            f"[how much did each {last.item} cost|what is the price of a {last.item}]",
+            rest / last.how_many,
+            whole=False,
         )
     else:
         story.ask(f"how much [did the {last.item} cost|was the {last.item}]", rest, whole=False)

@@ -1,0 +1,35 @@
+"""`sumwise serve`."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from sumwise.bundle import ModelFolder
+from sumwise.cli.options import ModelOption
+from sumwise.cli.terminal import warn
+from sumwise.errors import SumwiseError
+from sumwise.loading import solver_for
+
+
+def serve(
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one.")] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Only this computer can connect, unless you give another.")
+    ] = "127.0.0.1",
+    model: ModelOption = None,
+) -> None:
+    """Serve the page and the HTTP API."""
+    import uvicorn
+
+    from sumwise.web.app import create_app
+
+    app = create_app(solver_for(ModelFolder.named(model)))
+    is_ipv6 = ":" in host
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
+    except OSError as error:
+        raise SumwiseError(f"Cannot listen on {host}, port {port}: {error.strerror}. See --port and --host.") from None
+    with listener:
+        warn(f"sumwise is at http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=10)).run([listener])

@@ -1,0 +1,38 @@
+"""A worksheet's results as a file: the user's own columns with the solver's beside them, or an answer key."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import tee
+from pathlib import Path
+from typing import IO
+
+from sumwise.atomic import replacing
+from sumwise.data.files import Worksheet
+from sumwise.errors import SumwiseError
+from sumwise.results.key import write_key
+from sumwise.results.result import Result
+from sumwise.results.tables import write_csv, write_jsonl, write_tsv, write_xlsx
+from sumwise.solving.checking import check
+from sumwise.solving.rows import attempt_rows
+from sumwise.solving.solver import ModelSolver
+
+WRITERS: dict[str, Callable[[Worksheet, Iterable[Result], IO[bytes]], None]] = {
+    ".csv": write_csv,
+    ".tsv": write_tsv,
+    ".xlsx": write_xlsx,
+    ".jsonl": write_jsonl,
+    ".html": write_key,
+}
+
+
+def work_through(worksheet: Worksheet, solver: ModelSolver, *, checking: bool) -> Iterator[Result]:
+    entries, ahead = tee(worksheet)
+    for entry, attempt in zip(entries, attempt_rows(solver, (entry.row for entry in ahead)), strict=True):
+        yield Result(entry, attempt.solution, check(attempt, entry.row) if checking else None)
+
+
+def save(worksheet: Worksheet, results: Iterable[Result], out: Path) -> None:
+    """Nothing at `out` changes until the last row is written."""
+    if out.suffix.lower() not in WRITERS:
+        raise SumwiseError(f"Cannot tell what to write from the name {out}. End it in {', '.join(WRITERS)}.")
+    with replacing(out) as scratch, scratch.open("wb") as file:
+        WRITERS[out.suffix.lower()](worksheet, results, file)

@@ -1,0 +1,88 @@
+"""Comparing a given answer with the solver's."""
+
+import re
+from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+from sumwise.data.rows import Row
+from sumwise.expr import Expr, evaluate
+from sumwise.solving.given import Given
+from sumwise.solving.slips import slips
+from sumwise.solving.solution import Solution, Step
+from sumwise.solving.solver import Attempt
+from sumwise.solving.steps import arranged, printed_quantities, write_out
+from sumwise.text import Problem
+
+Verdict = Literal["agrees", "disagrees", "unsure", "no answer given"]
+
+# Two independent workings seldom meet on a wrong number, so agreeing takes less confidence than being solved.
+_AGREEING_CONFIDENCE = 0.6
+# A thought that the model gives a smaller share than this is no plausible route to an answer.
+_PLAUSIBLE_SHARE = 0.01
+_PERCENT_ASKED = re.compile(r"per ?cent|%", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Check:
+    solution: Solution
+    verdict: Verdict
+    given: str | None = None
+    # Why the verdict is what it is, for the user.
+    note: str | None = None
+    slip: str | None = None
+    # A plausible working that reaches the given answer.
+    given_expression: str | None = None
+    given_steps: tuple[Step, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {name: value for name, value in asdict(self).items() if name != "solution"}
+        return self.solution.to_dict() | own | {"given_steps": list(own["given_steps"])}
+
+
+def check(attempt: Attempt, row: Row) -> Check:
+    solution, problem = attempt.solution, attempt.problem
+    unsure = Check(solution, "unsure", row.written_answer or None)
+    if row.answer is None:
+        if row.fault and (row.written_answer or not row.text):
+            return replace(unsure, note=f"Row {row.id}: {row.fault}.")
+        return Check(solution, "no answer given")
+    if problem is None or solution.answer is None:
+        return replace(unsure, note="The solver has no answer to compare it with.")
+
+    value = Fraction(solution.answer)
+    given = Given(row.written_answer, row.answer, bool(_PERCENT_ASKED.search(problem.text[slice(*problem.question)])))
+    best = arranged(attempt.guesses[0].form, problem)
+    if given.matches(value):
+        is_plain = problem.question_count == 1 and not problem.out_of_scope
+        if solution.status == "solved" or (is_plain and solution.confidence >= _AGREEING_CONFIDENCE):
+            return _with_working(replace(unsure, verdict="agrees"), best, problem)
+        note = "It matches the solver's best guess, but that guess is not a confident one."
+        return _with_working(replace(unsure, note=note), best, problem)
+    if given.may_be_rounded_from(value):
+        return replace(unsure, note="It may be the solver's answer rounded to a whole number. Check if that is wanted.")
+    if given.may_be_converted_from(value):
+        return replace(unsure, note="It may be the solver's answer in another unit. Check which unit is wanted.")
+    return _differing(attempt, problem, given, best)
+
+
+def _differing(attempt: Attempt, problem: Problem, given: Given, best: Expr) -> Check:
+    solution, values = attempt.solution, problem.values
+    if solution.status == "solved":
+        outcome = Check(solution, "disagrees", given.written)
+        for slip in slips(best, printed_quantities(problem)):
+            if given.matches(evaluate(slip.expr, values)):
+                note = f"Likely slip: {slip.kind} ({slip.detail})."
+                return _with_working(replace(outcome, slip=slip.kind, note=note), slip.expr, problem)
+    else:
+        outcome = Check(solution, "unsure", given.written, "It differs from a guess that the solver is not sure of.")
+    for guess in attempt.guesses[1:]:
+        if guess.share >= _PLAUSIBLE_SHARE and given.matches(evaluate(other := arranged(guess.form, problem), values)):
+            note = "Another reading of the problem reaches it. Compare the two workings."
+            return _with_working(replace(outcome, note=note), other, problem)
+    return outcome
+
+
+def _with_working(outcome: Check, expr: Expr, problem: Problem) -> Check:
+    expression, _, steps = write_out(expr, problem)
+    return replace(outcome, given_expression=expression, given_steps=steps)

@@ -1,0 +1,72 @@
+"""What the page is sent, and the page as one file."""
+
+import base64
+import io
+import json
+from pathlib import Path
+from typing import Any
+
+from sumwise.data.files import Worksheet
+from sumwise.errors import SumwiseError
+from sumwise.results import WRITERS, work_through
+from sumwise.solving.checking import Check
+from sumwise.solving.solution import Solution
+from sumwise.solving.solver import ModelSolver
+from sumwise.solving.wording import readable
+
+STATIC = Path(__file__).with_name("static")
+# About half a minute's work on two cores.
+MAX_WORKSHEET_ROWS = 1000
+_SELF_CONTAINED = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
+_DOWNLOADS = (".xlsx", ".csv", ".html")
+
+
+def explanation(solver: ModelSolver, text: str) -> dict[str, Any]:
+    (solution,) = solver.solve([text])
+    return {"text": text, "solution": _for_reading(solution), "picture": solver.picture(text)}
+
+
+def reviewed_worksheet(solver: ModelSolver, name: str, content: bytes) -> dict[str, Any]:
+    """Its rows, and its results in each format, so that a download needs nothing kept on the server."""
+    worksheet = Worksheet(name, io.BytesIO(content))
+    if worksheet.size > MAX_WORKSHEET_ROWS:
+        raise SumwiseError(
+            f"{name} has {worksheet.size:,} problems; the page's limit is {MAX_WORKSHEET_ROWS:,}. "
+            "Split it, or use the sumwise check command."
+        )
+    checking = any(entry.row.written_answer for entry in worksheet)
+    results = list(work_through(worksheet, solver, checking=checking))
+    files = {}
+    for suffix in _DOWNLOADS:
+        WRITERS[suffix](worksheet, results, file := io.BytesIO())
+        files[suffix] = base64.b64encode(file.getvalue()).decode()
+    rows = [
+        {"id": entry.row.id, "text": entry.row.text, **_for_reading(check or solution)}
+        for entry, solution, check in results
+    ]
+    return {"rows": rows, "files": files}
+
+
+def _for_reading(outcome: Solution | Check) -> dict[str, Any]:
+    fields = outcome.to_dict()
+    for part in (fields, *fields["steps"], *fields["alternatives"], *fields.get("given_steps", ())):
+        part["answer"] = part["answer"] and readable(part["answer"], fields["expression"])
+    return fields
+
+
+def saved_page(explained: dict[str, Any]) -> str:
+    """One problem's part of the page, with its style, script and data inside."""
+    style, script = ((STATIC / name).read_text("utf-8") for name in ("page.css", "explanation.js"))
+    data = json.dumps(explained).replace("<", "\\u003c")  # so that no text can close the script
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{_SELF_CONTAINED}">
+<title>How sumwise worked it out</title>
+<style>{style}</style>
+<main><h1>How sumwise worked it out</h1><div id="result"></div></main>
+<script type="module">{script}
+showExplanation(document.getElementById("result"), {data});
+</script>
+"""

@@ -1,0 +1,44 @@
+"""The bodies of the HTTP API. They are public, like the fields of `--json`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, Field, FiniteFloat, Strict, StrictInt, StrictStr
+
+from sumwise.solving.checking import Verdict
+from sumwise.solving.solution import Solution, Step
+
+MAX_BATCH = 256
+_EXAMPLE = "A baker has 3 trays of 12 rolls and sells 7. How many rolls are left?"
+
+
+class Problem(BaseModel):
+    text: StrictStr = Field(examples=[_EXAMPLE])
+
+
+class Problems(BaseModel):
+    texts: list[StrictStr] = Field(max_length=MAX_BATCH, examples=[[_EXAMPLE]])
+
+
+class AnsweredProblem(Problem):
+    answer: StrictStr | StrictInt | Annotated[FiniteFloat, Strict()] | None = Field(
+        None, description='As it was written, such as "$3.50" or "1 1/2". A string keeps its rounding.', examples=["29"]
+    )
+
+
+class Solutions(BaseModel):
+    solutions: list[Solution]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckedSolution(Solution):
+    verdict: Verdict
+    given: str | None
+    note: str | None
+    slip: str | None
+    given_expression: str | None
+    given_steps: tuple[Step, ...]
+
+
+class Fault(BaseModel):
+    detail: str
