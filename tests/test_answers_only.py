@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 import toys
 
+from sumwise.data.examples import to_example
 from sumwise.data.rows import Row
 from sumwise.errors import UnusableRow
 from sumwise.expr import evaluate, parse_infix
@@ -22,7 +23,7 @@ from sumwise.training.answers_only import FOUND_EQUATIONS, with_equations
         ([7], 420, "n0 * 60"),
         ([23, 9], 55, "n0 + n0 + n1"),
         ([5, 5], 25, "n0 * n1"),
-        ([20, 3], "6.6667", "n0 / n1"),
+        ([50000, 30000, 5], 80000, "n0 + n1"),
     ],
 )
 def test_the_likeliest_expression_is_kept(quantities, answer, equation):
@@ -34,6 +35,13 @@ def test_the_likeliest_expression_is_kept(quantities, answer, equation):
 def test_a_row_is_skipped_rather_than_guessed(quantities, answer, cause):
     with pytest.raises(UnusableRow, match=cause):
         likeliest(list(map(Fraction, quantities)), Fraction(answer))
+
+
+def test_a_rounded_answer_is_reached():
+    (labelled,) = with_equations(
+        [Row("1", "Share 20 by 3.", "mine", "1", Fraction("6.67"), written_answer="6.67")], None
+    )
+    assert to_example(labelled).answer == Fraction(20, 3)
 
 
 def test_a_teacher_settles_what_the_search_cannot():

@@ -12,7 +12,7 @@ RIGHT = "n1 * n2 - n3"
 
 def checked(answer, *guesses, text=TRAYS):
     (attempt,) = told(*(guesses or [(RIGHT, 0.9)])).attempt([text])
-    return check(attempt, to_row(Record("1", {"text": text, "answer": answer}), "test"))
+    return check(attempt, to_row(Record("1", {"text": text, "answer": answer}), "test", ["answer"]))
 
 
 @pytest.mark.parametrize(
@@ -62,6 +62,12 @@ def test_reaching_an_answer_shows_its_steps_but_is_no_agreement():
         ("20 by 3", "6.70", "disagrees"),
         ("20 by 3", "7.00", "disagrees"),
         ("20 by 3", "13/2", "disagrees"),
+        ("20 by 3", "6.67 km/h", "agrees"),
+        ("$347 by 100", 3.5, "unsure"),
+        ("36 by 3", "$36", "disagrees"),
+        ("1 by 4, as a percentage", "25", "agrees"),
+        ("1 by 3, as a percentage", 0.3, "unsure"),
+        ("6 by 50%", "0.12", "disagrees"),
         ("1 by 3", "33.3%", "agrees"),
         ("50 by 2", "25%", "agrees"),
         ("2 by 4", "50 cents", "unsure"),

@@ -111,9 +111,11 @@ def test_a_streamed_file_may_pass_the_limit(tmp_path, monkeypatch):
 
 def test_chinese_headers_and_mixed_encodings(tmp_path):
     content = (
-        "序号,题目,答案\n1,小明有3个苹果,3\n".encode("gb18030") + "2,Zoë’s 4,4\n".encode() + "3,£5,5".encode("cp1252")
+        "序号,题目,答案\n1,小明有3个苹果,3\n".encode("gb18030")
+        + "2,Zoë’s 4,4\n".encode()
+        + "3,Zoë’s £5,5".encode("cp1252")
     )
-    assert [row.text for row in read(tmp_path, "a.csv", content)] == ["小明有3个苹果", "Zoë’s 4", "£5"]
+    assert [row.text for row in read(tmp_path, "a.csv", content)] == ["小明有3个苹果", "Zoë’s 4", "Zoë’s £5"]
 
 
 @pytest.mark.parametrize(
@@ -122,6 +124,8 @@ def test_chinese_headers_and_mixed_encodings(tmp_path):
         "Word problems\nNo.,Word Problem,Student answer\n1,3 figs?,3\n",
         "Question,Problem,Answer ($)\nQ1,3 figs?,3\n",
         "```csv\ntext,answer\n3 figs?\0,3\n```\n",
+        "Word problems\n\nLevel,Question,Pupil's answer\n4,3 figs?,3\n",
+        "Question,Question text,Exercise,Expected answer\n1,3 figs?,Week 4,3\n",
         "sep=;\ntext;result\n3 figs?;3\ntext;result\n",
     ],
 )
@@ -142,6 +146,7 @@ def test_commas_belong_to_the_text_of_a_one_column_table(tmp_path):
         ("text,answer\nIf 3 of 5 go, how many stay?\n", "cut at a comma"),
         ("text,answer\n3 figs?,(5)\n", "may be negative"),
         ("text\tanswer\n3 figs?\t1.525\n4 figs?\t7,5\n", "thousands or decimals"),
+        ("text,answer,notes\nAl had 12 figs, and ate 5. How many are left?,7\n", "cut at a comma"),
         ("text,answer,Answer\n3 figs?,3,4\n", "two different answers"),
     ],
 )
@@ -164,6 +169,8 @@ WRAPPED = FIRST.replace("and 45", "and\n45")
         f"{FIRST}\n{SECOND}".replace(". ", ".\n"),
         f"Week 3 homework\n\n1. {WRAPPED}\n2. {SECOND}\n",
         f"Part A\n1) {FIRST}\n\nPart B\n2) {SECOND}\n".replace(". ", ".\n   "),
+        f"Word problems, Grade 3\n1. {FIRST}\nWorking: 120 - 45 = 75\nPart 2\n2. {SECOND}",
+        f"{FIRST}\n{SECOND}".replace("many are still", "many are\nstill"),
         f"Question 1:\n{FIRST}\n\nQuestion 2:\n{SECOND}",
     ],
 )
@@ -180,6 +187,25 @@ def test_a_line_that_asks_nothing_keeps_to_itself(tmp_path):
 def test_plain_text_may_give_answers(tmp_path):
     rows = read(tmp_path, "a.txt", f"1. {FIRST}\nAnswer: 75 people\n2. {SECOND}\nAnswer: ______\n")
     assert [(row.id, row.answer, row.fault) for row in rows] == [("1", 75, None), ("2", None, None)]
+
+
+def test_a_numbered_sheet_drops_only_its_headings(tmp_path):
+    rows = read(tmp_path, "a.txt", f"Week 3\n1. {FIRST}\nAnswer:\n75\n2. {SECOND}\nAns. 24\n\nBonus: find 12 plus 30.")
+    assert [row.answer for row in rows] == [75, 24, None]
+
+
+def test_a_check_marks_the_pupils_column_and_training_takes_the_right_one(tmp_path):
+    rows = read(tmp_path, "a.csv", "Question,Student answer,Correct answer\na,4,3\nb,,5\n")
+    with files.open_worksheet(tmp_path / "a.csv", checking=True) as sheet:
+        assert ([entry.row.answer for entry in sheet], [row.answer for row in rows]) == ([4, None], [3, 5])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [{"text": ["a", "b"], "answer": [1, 2]}, {"x": [{"text": "a", "ans": 1}], "y": [{"text": "b", "ans": 2}]}],
+)
+def test_problems_held_in_an_object(tmp_path, content):
+    assert [(row.text, row.answer) for row in read(tmp_path, "a.json", json.dumps(content))] == [("a", 1), ("b", 2)]
 
 
 def workbook(**sheets):

@@ -32,6 +32,7 @@ def test_questions_beyond_one_exact_number_are_spotted(text, cause):
     [
         "Ola, who is 5, has 8 figs. When she eats 2, how many are left?",
         "Ola has 5 figs and Tom has 8. Who has more, and by how many?",
+        "He walks 3 km to the nearest shop. How far is it there and back?",
         "Can you add 3 and 4?",
         "Which number is 4 more than 9?",
         "Ola had 5 figs. Did she eat 2? Yes. What is left?",

@@ -83,7 +83,7 @@ def test_a_dropped_worksheet_is_reviewed_and_downloaded(page):
     with page.expect_download() as download:
         page.get_by_role("link", name="Excel").click()
     with Path(download.value.path()).open("rb") as file:
-        verdicts = [row[2] for row in openpyxl.load_workbook(file).active.values]
+        verdicts = [row[3] for row in openpyxl.load_workbook(file).active.values]
     assert verdicts == ["sumwise_verdict", "agrees", "unsure", "disagrees"]
     page.get_by_role("button", name="Show the working").first.click()
     expect(page.locator(".answer")).to_contain_text("18")

@@ -30,6 +30,8 @@ def serve(
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
     except OSError as error:
         raise SumwiseError(f"Cannot listen on {host}, port {port}: {error.strerror}. See --port and --host.") from None
+    # asyncio leaves this off for a socket that it did not make, and each reply would then wait for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener:
         warn(f"sumwise is at http://{f'[{host}]' if is_ipv6 else host}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=10)).run([listener])

@@ -14,6 +14,7 @@ from sumwise.cli.describe import describe, describe_check
 from sumwise.cli.options import check_output
 from sumwise.cli.terminal import plain, show, warn
 from sumwise.data.files import open_worksheet
+from sumwise.data.files.fields import answer_columns
 from sumwise.loading import solver_for
 from sumwise.results import save, work_through
 from sumwise.results.result import Result
@@ -38,7 +39,11 @@ def run_file(file: Path, model: str | None, out: Path | None, *, as_json: bool, 
                 warn(f"Row {row.id}: {row.fault}.")
             yield result
 
-    with open_worksheet(file) as worksheet:
+    with open_worksheet(file, checking=checking) as worksheet:
+        if checking and not worksheet.answer_columns:
+            warn(f'Warning: {worksheet.name} has no column called "answer", so there is nothing to check.')
+        elif checking and worksheet.answer_columns != answer_columns(worksheet.columns):
+            warn(f"Checking the column {worksheet.answer_columns[0]}.")
         results = work_through(worksheet, solver_for(ModelFolder.named(model)), checking=checking)
         # Rows that scroll past in the terminal are their own progress bar.
         scrolls = sys.stdout.isatty() and (as_json or not out)

@@ -38,7 +38,7 @@ _VERDICTS = {"agrees": "✓ agrees", "disagrees": "✗ disagrees", "unsure": "? 
 
 def write_key(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes]) -> None:
     file.write(_HEAD.format(title=escape(f"Answer key: {Path(worksheet.name).name}")).encode(errors="replace"))
-    for position, ((row, cells), solution, check) in enumerate(results, 1):
+    for position, ((row, cells, _), solution, check) in enumerate(results, 1):
         number = escape(row.id) if has_id(cells) else position
         label = "" if skip_exercise_number(fold_case(row.text[:50])) else f"<b>{number}.</b> "
         parts = [f"<p>{label}{escape(row.text)}</p>", _solution(solution), _given(check)]

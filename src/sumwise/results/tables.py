@@ -14,16 +14,32 @@ from sumwise.results.result import Result
 
 # Marks the solver's columns, so that they never clash with the user's, and a second run replaces them.
 _PREFIX = "sumwise_"
-_COLUMNS = ("verdict", "status", "answer", "value", "expression", "steps", "confidence", "reason", "slip", "note")
+_COLUMNS = (
+    "row",
+    "verdict",
+    "status",
+    "answer",
+    "value",
+    "expression",
+    "steps",
+    "confidence",
+    "reason",
+    "slip",
+    "note",
+)
 _FORMULA_START = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def _added(result: Result) -> dict[str, Any]:
+    return {"row": result.entry.place, **result.fields()}
+
+
 def _rows(worksheet: Worksheet, results: Iterable[Result]) -> Iterator[list[Any]]:
     own = [name for name in worksheet.columns if not name.startswith(_PREFIX)]
     for position, result in enumerate(results):
-        fields = result.fields()
+        fields = _added(result)
         fields["steps"] = "; ".join(f"{step.expression} = {step.answer}" for step in result.solution.steps)
         fields["confidence"] = round(fields["confidence"], 4)
         added = [name for name in _COLUMNS if name in fields]
@@ -81,5 +97,5 @@ def write_xlsx(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes])
 def write_jsonl(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes]) -> None:
     for result in results:
         own = {name: cell for name, cell in result.entry.cells.items() if not name.startswith(_PREFIX)}
-        added = {_PREFIX + name: value for name, value in result.fields().items()}
+        added = {_PREFIX + name: value for name, value in _added(result).items()}
         file.write(json.dumps(own | added, default=_json_number).encode() + b"\n")

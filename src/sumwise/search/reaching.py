@@ -20,7 +20,7 @@ _UNUSED_QUANTITY = 10
 _UNWRITTEN_NUMBER = 16
 _REPEATED_QUANTITY = 13
 _AWKWARD_STEP = 4
-_TOLERANCE = 1e-4
+_FLOAT_ERROR = 1e-9
 
 Leaf = Ref | Const
 
@@ -30,10 +30,12 @@ class _Built(NamedTuple):
     expr: Expr
 
 
-def likeliest(quantities: Sequence[Fraction], answer: Fraction) -> Expr:
-    """Raises `UnusableRow` if no short expression reaches `answer`, or if several are equally likely."""
+def likeliest(quantities: Sequence[Fraction], answer: Fraction, tolerance: Fraction = Fraction(0)) -> Expr:
+    """Raises `UnusableRow` if no short expression comes within `tolerance` of `answer`, or if several tie."""
+    near = reaching(quantities, answer, tolerance)
+    exact = [expr for expr in near if evaluate(expr, quantities) == answer]
     found: dict[object, Expr] = {}
-    for expr in sorted(reaching(quantities, answer), key=lambda expr: _cost(expr, quantities)):
+    for expr in sorted(exact or near, key=lambda expr: _cost(expr, quantities)):
         found.setdefault(_by_value(expr, quantities), expr)
     if not found:
         raise UnusableRow("no short expression reaches the answer")
@@ -43,11 +45,11 @@ def likeliest(quantities: Sequence[Fraction], answer: Fraction) -> Expr:
     return ranked[0]
 
 
-def reaching(quantities: Sequence[Fraction], answer: Fraction) -> list[Expr]:
+def reaching(quantities: Sequence[Fraction], answer: Fraction, tolerance: Fraction) -> list[Expr]:
     """Over the quantities alone if that is possible, or else with one constant or one quantity used twice."""
     refs = [Ref(index) for index in range(len(quantities))]
     most = _MAX_LEAVES - (len(refs) > _MANY_QUANTITIES)
-    target, slack = float(answer), _TOLERANCE * max(1, abs(float(answer)))
+    target, slack = float(answer), float(tolerance) + _FLOAT_ERROR * abs(float(answer))
 
     @cache
     def build(leaves: tuple[Leaf, ...]) -> list[_Built]:
@@ -126,5 +128,5 @@ def _cost(expr: Expr, quantities: Sequence[Fraction]) -> int:
 def _is_awkward(step: Op, quantities: Sequence[Fraction]) -> bool:
     """Schoolwork seldom passes through zero, a negative number, an endless decimal or a step that changes nothing."""
     value = evaluate(step, quantities)
-    changes_nothing = step.operator in "*/" and 1 in (evaluate(side, quantities) for side in (step.left, step.right))
+    changes_nothing = step.operator in "*/" and 1 in [evaluate(side, quantities) for side in (step.left, step.right)]
     return not isinstance(value, Fraction) or value <= 0 or 10**6 % value.denominator != 0 or changes_nothing

@@ -1,6 +1,5 @@
 """Comparing a given answer with the solver's."""
 
-import re
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
@@ -20,7 +19,6 @@ Verdict = Literal["agrees", "disagrees", "unsure", "no answer given"]
 _AGREEING_CONFIDENCE = 0.6
 # A thought that the model gives a smaller share than this is no plausible route to an answer.
 _PLAUSIBLE_SHARE = 0.01
-_PERCENT_ASKED = re.compile(r"per ?cent|%", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ def check(attempt: Attempt, row: Row) -> Check:
         return replace(unsure, note="The solver has no answer to compare it with.")
 
     value = Fraction(solution.answer)
-    given = Given(row.written_answer, row.answer, bool(_PERCENT_ASKED.search(problem.text[slice(*problem.question)])))
+    given = Given(row.written_answer, row.answer, problem.text)
     best = arranged(attempt.guesses[0].form, problem)
     if given.matches(value):
         is_plain = problem.question_count == 1 and not problem.out_of_scope
@@ -60,7 +58,7 @@ def check(attempt: Attempt, row: Row) -> Check:
         note = "It matches the solver's best guess, but that guess is not a confident one."
         return _with_working(replace(unsure, note=note), best, problem)
     if given.may_be_rounded_from(value):
-        return replace(unsure, note="It may be the solver's answer rounded to a whole number. Check if that is wanted.")
+        return replace(unsure, note="It may be the solver's answer, rounded. Check whether that is wanted.")
     if given.may_be_converted_from(value):
         return replace(unsure, note="It may be the solver's answer in another unit. Check which unit is wanted.")
     return _differing(attempt, problem, given, best)

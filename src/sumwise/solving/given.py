@@ -6,16 +6,34 @@ from fractions import Fraction
 
 from sumwise.expr import Value
 
-_DECIMALS = re.compile(r"\d*[.,](\d+)(?![\d.,]*\d)")
+_DECIMALS = re.compile(r"[.,](\d++)(?![\d.,]*\d)")
+_FRACTION = re.compile(r"\d\s*/\s*\d")
 _APPROXIMATE = re.compile(r"≈|~|\b(?:about|approx|around|roughly|nearly)", re.IGNORECASE)
 _PERCENT = re.compile(r"%|\bper ?cent", re.IGNORECASE)
-_MEASURE = re.compile(
-    r"[$£€¢]|(?<![a-z])(?:cents?|pence|p|c|dollars?|pounds?|euros?|h|hrs?|hours?|min(?:ute)?s?|s|sec(?:ond)?s?|days?"
-    r"|weeks?|months?|years?|[kcm]?m|[km]?g|m?l|(?:kilo|centi|milli)?(?:met(?:re|er)|gram|lit(?:re|er))s?"
-    r"|in|inch(?:es)?|ft|f[eo]{2}t|yards?|oz|ounces?|lbs?|dozen)\b",
-    re.IGNORECASE,
-)
-_UNIT_FACTORS = (3, 7, 10, 12, 16, 24, 60, 100, 1000)
+_PERCENT_ASKED = re.compile(r"(?:what|which|how many|as a|the|in) (?:per ?cent|%)", re.IGNORECASE)
+_MONEY = re.compile(r"[$£€]|\b(?:dollar|euro)", re.IGNORECASE)
+# For a unit that an answer names, what a value in a neighbouring unit would be multiplied by.
+_CONVERSIONS = {
+    r"cents?|pence|p|c|¢": "100",
+    r"[$£€]|dollars?|euros?": "1/100",
+    r"pounds?|lbs?": "1/100 1/16",
+    r"oz|ounces?": "16",
+    r"s|sec(?:ond)?s?": "60",
+    r"min(?:ute)?s?": "60 1/60",
+    r"h|hrs?|hours?": "24 1/60",
+    r"days?": "7 1/24",
+    r"weeks?": "1/7",
+    r"months?": "12",
+    r"years?|dozen": "1/12",
+    r"inch(?:es)?": "12",
+    r"ft|f[eo]{2}t": "3 1/12",
+    r"yards?": "1/3",
+    r"mm|millimet(?:re|er)s?": "10 1000",
+    r"cm|centimet(?:re|er)s?": "100 1/10",
+    r"m|met(?:re|er)s?": "1000 1/100 1/1000",
+    r"g|grams?|ml|millilit(?:re|er)s?": "1000",
+    r"k[gm]|kilo[a-z]*|l|lit(?:re|er)s?": "1/1000",
+}
 # Answers that a program wrote carry the error of binary floats.
 _FLOAT_ERROR = Fraction(1, 10**12)
 
@@ -24,37 +42,52 @@ _FLOAT_ERROR = Fraction(1, 10**12)
 class Given:
     written: str
     value: Fraction
-    # Whether the problem asks for a percentage, which may be answered 25, 25% or, by a spreadsheet, 0.25.
-    percent_asked: bool = False
+    # The problem's text.
+    problem: str = ""
+
+    @property
+    def tolerance(self) -> Fraction:
+        """Half of the last place that the answer shows, or zero if it shows no rounding."""
+        shown, decimals = self._shown, _DECIMALS.search(self.written)
+        # "1,250", "2,000" and "1.2 million" have a mark, but show no decimal places.
+        is_decimal = decimals and (shown.denominator > 1 or (not decimals[1].strip("0") and decimals[0] != ",000"))
+        if decimals and is_decimal and not _FRACTION.search(self.written):
+            return Fraction(1, 2 * 10 ** len(decimals[1])) + abs(shown) * _FLOAT_ERROR
+        return Fraction(1, 2) if _APPROXIMATE.search(self.written) and shown.denominator == 1 else Fraction(0)
 
     def matches(self, value: Value) -> bool:
         """Whether `value` is this answer, once rounded to the decimal places that this answer shows."""
-        if not isinstance(value, Fraction):
-            return False
-        marked = bool(_PERCENT.search(self.written))
-        shown = self.value * 100 if marked else self.value
-        if marked:
-            readings = [(shown, value), (shown, value * 100)]
-        else:
-            readings = [(shown, value), *([(shown, value / 100)] if self.percent_asked else [])]
-        return any(abs(typed - exact) <= self._tolerance(shown) for typed, exact in readings)
-
-    def _tolerance(self, shown: Fraction) -> Fraction:
-        decimals = _DECIMALS.search(self.written)
-        # "1,250" and "1.2 million" have a mark, but show no decimal places.
-        if decimals and "/" not in self.written and (shown.denominator > 1 or not decimals[1].strip("0")):
-            is_thousands = decimals[0].endswith(",000")
-            return Fraction(0 if is_thousands else 1, 2 * 10 ** len(decimals[1])) + abs(shown) * _FLOAT_ERROR
-        return Fraction(1, 2) if _APPROXIMATE.search(self.written) and shown.denominator == 1 else Fraction(0)
+        tolerance = self.tolerance
+        # A spreadsheet hands over $3.50 as 3.5, and 30% as 0.3.
+        has_two_places = _MONEY.search(self.problem) or (_PERCENT_ASKED.search(self.problem) and abs(self._shown) < 1)
+        if has_two_places and self._shown.denominator > 1:
+            tolerance = min(tolerance, Fraction(1, 200))
+        return isinstance(value, Fraction) and self._distance(value) <= tolerance
 
     def may_be_rounded_from(self, value: Fraction) -> bool:
         """A whole number does not show whether it was rounded, and some problems call for that."""
-        shown = self.value * 100 if _PERCENT.search(self.written) else self.value
-        is_bare = shown.denominator == 1 and not self._tolerance(shown)
-        return is_bare and value.denominator > 1 and abs(shown - value) < 1
+        if self.tolerance:
+            return self._distance(value) <= self.tolerance
+        return self._shown.denominator == 1 and value.denominator > 1 and self._distance(value) < 1
 
     def may_be_converted_from(self, value: Fraction) -> bool:
         """Such as "50 cents" for 0.5."""
-        return bool(_MEASURE.search(self.written)) and any(
-            self.value in (value * factor, value / factor) for factor in _UNIT_FACTORS
+        return any(
+            self.value == value * Fraction(factor)
+            for unit, factors in _CONVERSIONS.items()
+            if re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", self.written.lower())
+            for factor in factors.split()
         )
+
+    @property
+    def _shown(self) -> Fraction:
+        return self.value * 100 if _PERCENT.search(self.written) else self.value
+
+    def _distance(self, value: Fraction) -> Fraction:
+        """A percentage may be 25 or 0.25, on either side."""
+        readings = [value]
+        if _PERCENT.search(self.written):
+            readings += [value * 100]
+        elif _PERCENT_ASKED.search(self.problem):
+            readings += [value * 100, value / 100]
+        return min(abs(self._shown - reading) for reading in readings)

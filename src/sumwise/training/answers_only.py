@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,11 +11,12 @@ from tqdm import tqdm
 from sumwise.atomic import replacing
 from sumwise.data.examples import to_problem
 from sumwise.data.labels import try_equation
-from sumwise.data.rows import Row, is_right
+from sumwise.data.rows import Row
 from sumwise.errors import UnusableRow
-from sumwise.expr import Expr, Undefined, evaluate, to_infix
+from sumwise.expr import Expr, evaluate, to_infix
 from sumwise.expr.canonical import to_expr
 from sumwise.search.reaching import likeliest
+from sumwise.solving.given import Given
 from sumwise.solving.rows import attempt_rows
 from sumwise.solving.solver import Attempt, ModelSolver
 from sumwise.solving.steps import printed_quantities
@@ -40,32 +42,32 @@ def with_equations(rows: Sequence[Row], teacher: ModelSolver | None) -> list[Row
 
 def _labelled(row: Row, attempt: Attempt | None) -> Row:
     assert row.answer is not None
+    tolerance = Given(row.written_answer, row.answer).tolerance
     try:
         values = to_problem(row).values
-        believed = (
-            to_expr(guess.form) for guess in (attempt.guesses if attempt else ()) if guess.share >= _BELIEVED_SHARE
-        )
-        for expr in believed:
-            if not isinstance(value := evaluate(expr, values), Undefined) and is_right(value, row.answer):
+        for guess in attempt.guesses if attempt else ():
+            value = evaluate(expr := to_expr(guess.form), values)
+            if guess.share >= _BELIEVED_SHARE and isinstance(value, Fraction) and abs(value - row.answer) <= tolerance:
                 return _with(row, expr)
-        return _with(row, likeliest(values, row.answer))
+        return _with(row, likeliest(values, row.answer, tolerance))
     except UnusableRow as cause:
         return replace(row, fault=str(cause))
 
 
 def _with(row: Row, equation: Expr | None) -> Row:
-    return replace(row, equation=equation, numbers=())
+    """The equation's exact value takes the place of an answer that may be rounded."""
+    return replace(row, equation=equation, answer=None, numbers=())
 
 
 def write_found(before: Sequence[Row], after: Sequence[Row], out: Path) -> None:
     """For the user to review, and so that a resumed run has the same labels without its teacher."""
     lines = []
-    for row in (row for old, row in zip(before, after, strict=True) if lacks_equation(old)):
+    for old, row in (pair for pair in zip(before, after, strict=True) if lacks_equation(pair[0])):
         found = {"skipped": row.fault}
         if row.equation:
             numbers = printed_quantities(read_problem(row.text))
             found = {"equation": to_infix(row.equation, numbers), "over_quantities": to_infix(row.equation)}
-        lines.append(json.dumps({"id": row.id, "text": row.text, "answer": str(row.answer), **found}) + "\n")
+        lines.append(json.dumps({"id": row.id, "text": row.text, "answer": str(old.answer), **found}) + "\n")
     with replacing(out / FOUND_EQUATIONS) as scratch:
         scratch.write_text("".join(lines), "utf-8")
 

@@ -62,7 +62,7 @@ def create_app(solver: ModelSolver) -> FastAPI:
     @api.post("/check", response_model=CheckedSolution, operation_id="check")
     async def check_answer(problem: AnsweredProblem) -> Response:
         """Compare a given answer with the solver's."""
-        row = to_row(Record("1", {"text": problem.text, "answer": problem.answer}), "request")
+        row = to_row(Record("1", {"text": problem.text, "answer": problem.answer}), "request", ["answer"])
         return await respond(lambda: check(solver.attempt([problem.text])[0], row).to_dict())
 
     @app.get("/health", include_in_schema=False)

@@ -28,7 +28,7 @@ def explanation(solver: ModelSolver, text: str) -> dict[str, Any]:
 
 def reviewed_worksheet(solver: ModelSolver, name: str, content: bytes) -> dict[str, Any]:
     """Its rows, and its results in each format, so that a download needs nothing kept on the server."""
-    worksheet = Worksheet(name, io.BytesIO(content))
+    worksheet = Worksheet(name, io.BytesIO(content), checking=True)
     if worksheet.size > MAX_WORKSHEET_ROWS:
         raise SumwiseError(
             f"{name} has {worksheet.size:,} problems; the page's limit is {MAX_WORKSHEET_ROWS:,}. "

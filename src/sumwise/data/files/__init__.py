@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 from sumwise.data.files import delimited, nested, prose, workbook
 from sumwise.data.files.decoding import lines_of, whole_text
-from sumwise.data.files.fields import Cells, Record, suggests_decimal_commas, to_row
+from sumwise.data.files.fields import Cells, Record, answer_columns, suggests_decimal_commas, to_row
 from sumwise.data.rows import Row
 from sumwise.errors import SumwiseError
 
@@ -24,12 +24,14 @@ class Entry(NamedTuple):
     row: Row
     # The user's own columns, as they stand in the file.
     cells: Cells
+    # Its line, row or exercise number, with its sheet if a workbook has several.
+    place: str
 
 
 class Worksheet:
     """A file's problems. Each pass reads the file again, so a long one is never held in memory."""
 
-    def __init__(self, name: str, content: IO[bytes]) -> None:
+    def __init__(self, name: str, content: IO[bytes], *, checking: bool = False) -> None:
         self.name, self._content = name, content
         # A first pass, so that a file that cannot be read fails before any work is done on it.
         self.size, columns = 0, dict[str, None]()
@@ -39,6 +41,7 @@ class Worksheet:
             columns |= dict.fromkeys(record.cells)
             self._decimal_commas = self._decimal_commas or suggests_decimal_commas(record)
         self.columns = list(columns)
+        self.answer_columns = answer_columns(columns, checking=checking)
         if not self.size:
             raise SumwiseError(f"{name} holds no problems.")
 
@@ -46,7 +49,8 @@ class Worksheet:
         """A row that cannot be read carries its `fault`, and the others go on."""
         source = Path(self.name).name
         for record in self._records():
-            yield Entry(to_row(record, source, decimal_commas=self._decimal_commas), record.cells)
+            row = to_row(record, source, self.answer_columns, decimal_commas=self._decimal_commas)
+            yield Entry(row, record.cells, record.place)
 
     def _records(self) -> Iterator[Record]:
         self._content.seek(0)
@@ -79,9 +83,9 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def open_worksheet(path: Path) -> Iterator[Worksheet]:
+def open_worksheet(path: Path, *, checking: bool = False) -> Iterator[Worksheet]:
     with _opened(path) as file:
-        yield Worksheet(_named(path), file)
+        yield Worksheet(_named(path), file, checking=checking)
 
 
 def read_rows(path: Path) -> list[Row]:

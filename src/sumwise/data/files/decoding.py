@@ -77,8 +77,9 @@ def _decoded(line: bytes) -> str:
     if line.isascii():
         return line.decode()
     # Chinese comes in runs of high bytes; accents, quotes and currency signs stand alone in Windows-1252.
-    runs = [len(run) for run in _HIGH_RUN.findall(line)]
-    is_chinese = runs.count(1) < sum(runs) / 3
+    runs = _HIGH_RUN.findall(line)
+    # GB18030's own quotes, signs and accented letters begin with these bytes.
+    is_chinese = any(len(run) >= 4 or (len(run) == 2 and run[0] in b"\xa1\xa3\xa8" and run[1] > 0xA0) for run in runs)
     for encoding in ("utf-8", *(("gb18030", "cp1252") if is_chinese else ("cp1252", "gb18030"))):
         with suppress(UnicodeDecodeError):
             return line.decode(encoding)

@@ -21,30 +21,28 @@ _ONE_COLUMN = "\x1f"
 
 def find_delimiter(sample: list[str], suffix: str, name: str) -> str | None:
     """The one under which a header shows best. None if the lines are not a table."""
-    found = {}
-    for delimiter in _DELIMITERS:
-        rows = list(islice(_rows(sample, delimiter), _HEADER_ROWS))
-        known, position = find_header(rows)
-        if known:
-            found[delimiter] = (known, len(rows[position][1] or ()))
+    tops = {delimiter: list(islice(_rows(sample, delimiter), _HEADER_ROWS)) for delimiter in _DELIMITERS}
+    found = {delimiter: header for delimiter, rows in tops.items() if (header := find_header(rows))}
     is_declared = suffix in (".csv", ".tsv")
     if not found:
         if is_declared and "".join(sample).strip():
             raise no_header(name)
         return None
-    delimiter = max(found, key=found.__getitem__)
-    known, width = found[delimiter]
-    if width == 1:
-        # In plain text, a line that says "Problems" is a title.
+    delimiter, header = max(found.items(), key=lambda pair: (pair[1].known, len(pair[1].names)))
+    # In plain text, a line that says "Problems" or "Word problems, grade 3" is a title.
+    if len(header.names) == 1:
         return _ONE_COLUMN if is_declared or sample[0].strip().lower() == "text" else None
-    return delimiter if is_declared or known > 1 or find_header(list(_rows(sample[:1], delimiter)))[0] else None
+    widths = {len(cells) for _, cells in tops[delimiter][header.position :] if cells}
+    is_even = widths == {len(header.names)} and f"{delimiter} " not in sample[tops[delimiter][header.position][0] - 1]
+    return delimiter if is_declared or header.known > 1 or is_even else None
 
 
 def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
     rows = _rows(lines, delimiter)
     top = list(islice(rows, _HEADER_ROWS))
-    _, position = find_header(top)
-    return under_header(top[position][1] or (), chain(top[position + 1 :], rows), delimiter)
+    header = find_header(top)
+    assert header is not None
+    return under_header(header.names, chain(top[header.position + 1 :], rows), delimiter)
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Numbered]:
@@ -54,10 +52,11 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Numbered]:
     ahead, number = deque(islice(source, _CELL_LINES)), 1
     while ahead:
         reader = csv.reader(iter(ahead), delimiter=delimiter, skipinitialspace=True, strict=True)
+        cells: list[str] | str
         try:
             cells, used = next(reader), reader.line_num
         except csv.Error:
-            cells, used = None, 1
+            cells, used = ahead[0].strip(), 1
         yield number, cells
         number += used
         for _ in range(used):

@@ -14,19 +14,24 @@ from sumwise.data.splits import story_of
 from sumwise.expr import Expr, ExpressionError, parse_prefix
 
 Cells = dict[str, Any]
+# The column that keeps a line which could not be parted into cells.
+UNREAD = "unread line"
 
 # Names in order of preference, without case, spaces or marks.
 _WHOLE_TEXT = ("text", "originaltext", "squestion", "problemtext", "wordproblem", "wordproblems", "题目")
 _STORY = ("body", "story", "context", "problem", "problems", "exercise", "prompt", "题干")
 _QUESTION = ("question", "questions", "questiontext", "问题")
-_ANSWER = ("answer", "answers", "ans", "lsolutions", "答案")
-_OTHER_ANSWERS = ("studentanswer", "givenanswer", "correctanswer", "finalanswer", "answerkey", "result", "solution")
+_ANSWERS = {
+    "plain": re.compile(r"answers?|ans|lsolutions|答案"),
+    "pupil's": re.compile(r"(?:student|pupil|child|learner|given|your|my)s?(?:answers?|response)|response|学生答案"),
+    "other": re.compile(r".*answers?|answerkey|result|solution|.*答案"),
+}
 _EQUATION = ("equation", "lequations", "formula", "expression", "算式", "列式")
 _ID = ("id", "iindex", "#", "no", "nr", "number", "序号", "题号", "编号")
 
 _NO_PART_OF_A_NAME = re.compile(r"\([^()]*\)|（[^（）]*）|[^\w#]|_")
 _PLACEHOLDER = re.compile(r"\bnumber(\d{1,2})\b")
-_LETTER = re.compile(r"[^\W\d_]")
+_LABEL = re.compile(r"[^\W\d]{0,20}[ .#]{0,2}[\d.]{0,8}[a-z]?[.):]?")
 _DECIMAL_COMMA = re.compile(r"\D*\d+,\d\d?\D*")
 _ACCOUNTANTS_NEGATIVE = re.compile(r"\(\W?[\d.,]+\)|[\d.,]+-")
 # Where decimal commas are in use, 2.480 may be thousands and 2,480 a decimal.
@@ -55,16 +60,33 @@ def has_id(names: Iterable[str]) -> bool:
 
 
 def count_known(names: Iterable[str]) -> int:
-    known = (*_WHOLE_TEXT, *_STORY, *_QUESTION, *_ANSWER, *_OTHER_ANSWERS, *_EQUATION, *_ID)
-    return sum(plain_name(name) in known for name in names)
+    known = (*_WHOLE_TEXT, *_STORY, *_QUESTION, *_EQUATION, *_ID)
+    return sum(plain_name(name) in known or bool(_answer_kind(name)) for name in names)
+
+
+def _answer_kind(name: str) -> str | None:
+    plain = plain_name(name)
+    return next((kind for kind, pattern in _ANSWERS.items() if len(plain) < 25 and pattern.fullmatch(plain)), None)
+
+
+def answer_columns(names: Iterable[str], *, checking: bool = False) -> list[str]:
+    """Chosen once for a file, so that a blank cell never falls back on another column. A check marks the pupil's."""
+    kinds = {name: _answer_kind(name) for name in names}
+    preferred = ("pupil's", "plain", "other") if checking else ("plain", "other", "pupil's")
+    kind = next((kind for kind in preferred if kind in kinds.values()), "none")
+    return [name for name in kinds if kinds[name] == kind]
+
+
+def _filled(cell: Any) -> str:
+    cell = cell[0] if isinstance(cell, list) and len(cell) == 1 else cell  # as MAWPS holds its labels
+    return "" if cell is None else str(cell).strip()
 
 
 class _Fields:
     def __init__(self, cells: Cells) -> None:
         self._values: dict[str, list[str]] = {}
         for name, cell in cells.items():
-            cell = cell[0] if isinstance(cell, list) and len(cell) == 1 else cell  # as MAWPS holds its labels
-            if cell is not None and (value := str(cell).strip()):
+            if value := _filled(cell):
                 self._values.setdefault(plain_name(name), []).append(value)
 
     def all(self, names: Iterable[str]) -> list[str]:
@@ -75,22 +97,23 @@ class _Fields:
 
 
 def suggests_decimal_commas(record: Record) -> bool:
-    answers = _Fields(record.cells).all((*_ANSWER, *_OTHER_ANSWERS))
+    answers = (_filled(cell) for name, cell in record.cells.items() if _answer_kind(name))
     return record.delimiter == ";" or any(map(_DECIMAL_COMMA.fullmatch, answers))
 
 
-def to_row(record: Record, source: str, *, decimal_commas: bool = False) -> Row:
+def to_row(record: Record, source: str, answers_in: Iterable[str], *, decimal_commas: bool = False) -> Row:
     fields = _Fields(record.cells)
     numbers = fields.first(["numbers"]).split()
     text = _text(fields, numbers)
     if record.fault or not text:
         return Row(record.place, "", source, record.place, fault=record.fault or "the row has no text")
-    row = _with_answer(Row(fields.first(_ID) or record.place, text, source, story_of(text)), fields)
+    answers = [answer for name in answers_in if (answer := _filled(record.cells.get(name)))]
+    row = _with_answer(Row(fields.first(_ID) or record.place, text, source, story_of(text)), answers)
     is_typed = row.written_answer in (cell.strip() for cell in record.cells.values() if isinstance(cell, str))
     if decimal_commas and is_typed and _EITHER_MARK.fullmatch(row.written_answer):
         fault = "the answer's mark may be for thousands or decimals; drop it or add a final 0"
         row = replace(row, answer=None, fault=fault)
-    if row.fault and record.delimiter == "," and _seems_cut(row):
+    if record.delimiter == "," and _seems_cut(row):
         return replace(row, text="", fault="the text seems to be cut at a comma; put it in quotation marks")
     if written := fields.first(_EQUATION):
         try:
@@ -103,20 +126,20 @@ def to_row(record: Record, source: str, *, decimal_commas: bool = False) -> Row:
 
 
 def _text(fields: _Fields, numbers: list[str]) -> str:
-    text = fields.first(_WHOLE_TEXT) or _joined(fields.first(_STORY), fields.first(_QUESTION))
+    story, question = (max(fields.all(names), key=len, default="") for names in (_STORY, _QUESTION))
+    text = fields.first(_WHOLE_TEXT) or _joined(story, question)
     return _PLACEHOLDER.sub(lambda found: dict(enumerate(numbers)).get(int(found[1]), found[0]), text)
 
 
 def _joined(story: str, question: str) -> str:
     """One of the two may hold the other, or only label the row."""
     short, long = sorted((story, question), key=len)
-    if short in long or not (_LETTER.search(short) and len(short) > 4):
+    if short in long or _LABEL.fullmatch(short):
         return long
     return f"{story}{'.' * (story[-1].isalnum() and question[0].isupper())} {question}"
 
 
-def _with_answer(row: Row, fields: _Fields) -> Row:
-    answers = fields.all(_ANSWER) or fields.all(_OTHER_ANSWERS)
+def _with_answer(row: Row, answers: list[str]) -> Row:
     if not answers:
         return row
     working, mark, written = answers[0].rpartition("####")
@@ -136,7 +159,8 @@ def _with_answer(row: Row, fields: _Fields) -> Row:
 
 def _seems_cut(row: Row) -> bool:
     """An unquoted comma pushes the rest of the text into the answer's cell."""
-    return not row.text.endswith(("?", ".", "!", "？", "。")) and len(row.written_answer.split()) > 2
+    is_prose = len(row.written_answer.split()) > 2 and (row.fault is not None or "?" in row.written_answer)
+    return is_prose and not row.text.endswith(("?", ".", "!", "？", "。"))
 
 
 def _equation(written: str) -> Expr:

@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Any
 from xml.etree import ElementTree
 
 from sumwise.data.files.decoding import whole_text
-from sumwise.data.files.fields import Record, is_header
+from sumwise.data.files.fields import UNREAD, Record, is_header
 from sumwise.errors import SumwiseError
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"|$)|\s*\[\s*"')
@@ -44,7 +45,8 @@ def _line_value(line: str) -> Any:
 def _one_a_line(lines: Iterable[str]) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         if line.strip():
-            yield _record(number, _line_value(line))
+            record = _record(number, _line_value(line))
+            yield record._replace(cells={UNREAD: line.strip()}) if record.fault else record
 
 
 def _held_whole(text: str, name: str) -> Iterator[Record]:
@@ -56,10 +58,20 @@ def _held_whole(text: str, name: str) -> Iterator[Record]:
         except _UNREADABLE as error:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
             raise SumwiseError(f"{name} is not valid JSON: {cause}.") from None
-        if isinstance(value, dict) and not any(is_header([key]) and isinstance(value[key], str) for key in value):
-            value = max((held for held in value.values() if isinstance(held, list)), key=len, default=value)
-        values += value if isinstance(value, list) else [value]
+        values += value if isinstance(value, list) else _unwrapped(value) if isinstance(value, dict) else [value]
     return (_record(number, value) for number, value in enumerate(values, 1))
+
+
+def _unwrapped(value: dict[str, Any]) -> list[Any]:
+    """The problems in an object: itself, its lists of objects, or its lists taken as columns."""
+    if any(is_header([key]) and isinstance(held, str) for key, held in value.items()):
+        return [value]
+    lists = {key: held for key, held in value.items() if isinstance(held, list) and held}
+    if objects := [item for held in lists.values() if isinstance(held[0], dict) for item in held]:
+        return objects
+    if is_header(lists):
+        return [dict(zip(lists, cells, strict=True)) for cells in zip_longest(*lists.values())]
+    return [value]
 
 
 def _record(number: int, value: Any) -> Record:

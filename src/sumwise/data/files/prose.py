@@ -10,10 +10,11 @@ from sumwise.text.english.sentences import find_question, skip_exercise_number
 from sumwise.text.folding import fold_case
 from sumwise.text.problem import MAX_CHARACTERS
 
-_ANSWER_LINE = re.compile(r"(?:answer|ans|答案|答)\s*[:=：][\s_.]*?(.*?)[\s_]*", re.IGNORECASE)
+_ANSWER_LINE = re.compile(r"(?:(?:answer|ans|solution|答案|答)\s*[:=：]|ans\.)(.*)", re.IGNORECASE)
 _SENTENCE_MARKS = (".", "?", "!", "。", "？", "！", '"', ")")
 # A shorter line was not broken for want of room.
 _WRAPPED_LENGTH = 50
+_SHORT_LINE = 20
 
 
 @dataclass
@@ -29,6 +30,10 @@ def _asks(line: str) -> bool:
     return "？" in line or bool(find_question(fold_case(line[:MAX_CHARACTERS]), 0)[1])
 
 
+def _is_problem(text: str) -> bool:
+    return text.endswith(("?", "？")) or (_asks(text) and len(re.findall(r"\d+", text)) > 1)
+
+
 def _exercise_number(line: str) -> int | None:
     digits = re.findall(r"\d+", line[: skip_exercise_number(fold_case(line[:MAX_CHARACTERS]) + " a")])
     return int(digits[-1]) if digits else None
@@ -39,8 +44,8 @@ def records(sample: list[str], lines: Iterable[str]) -> Iterator[Record]:
     numbers = [number for line in filled if (number := _exercise_number(line)) is not None]
     is_numbered = len(numbers) > max(1, sum("?" in line for line in filled) / 2)
     for problem in _problems(lines, is_numbered=is_numbered, in_paragraphs=is_numbered or _has_paragraphs(sample)):
-        # In a numbered sheet, what has neither a number nor a question mark is a heading.
-        if not is_numbered or problem.exercise is not None or problem.lines[-1].endswith(("?", "？")):
+        # In a numbered sheet, what has no exercise number and sets no problem is a heading.
+        if not is_numbered or problem.exercise is not None or _is_problem(" ".join(problem.lines)):
             answer = {} if problem.answer is None else {"answer": problem.answer}
             yield Record(problem.place, {"text": " ".join(problem.lines), **answer})
 
@@ -69,7 +74,10 @@ def _problems(lines: Iterable[str], *, is_numbered: bool, in_paragraphs: bool) -
             after_gap = True
             continue
         if current and current.answer is None and (answer := _ANSWER_LINE.fullmatch(line[:MAX_CHARACTERS])):
-            current.answer = answer[1]
+            current.answer = answer[1].strip(" \t_").rstrip(".")
+            continue
+        if current and current.answer == "" and not after_gap and len(line) < _SHORT_LINE and not _is_problem(line):
+            current.answer = line.strip("_")
             continue
         exercise = _exercise_number(line) if is_numbered else None
         if current is None or not _goes_on(current, line, exercise, after_gap=after_gap, in_paragraphs=in_paragraphs):
@@ -93,9 +101,11 @@ def _goes_on(current: _Problem, line: str, exercise: int | None, *, after_gap: b
         return is_open and not (in_turn or after_gap or current.asks)
     if after_gap:
         return current.exercise is not None and not current.asks
-    if in_paragraphs:
-        return not (current.asks and not is_open and _asks(line) and any(map(str.isdigit, line)))
     has_digits = any(map(str.isdigit, line))
+    if in_paragraphs:
+        # After the question, a pupil's working, a heading or another problem is no part of this one.
+        is_aside = "=" in line or (len(line) < _SHORT_LINE and not line.endswith(_SENTENCE_MARKS))
+        return is_open or not current.asks or not (is_aside or (_asks(line) and has_digits))
     if is_open and len(last) >= _WRAPPED_LENGTH:
-        return not current.asks or not (has_digits or line[0].isupper())
+        return not current.asks or not _asks(line.rstrip("?"))
     return not current.asks and any(map(str.isdigit, last)) and _asks(line) and len(line) < 80 and not has_digits

@@ -2,35 +2,44 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from sumwise.data.files.fields import Record, count_known, is_header
+from sumwise.data.files.fields import UNREAD, Record, count_known, is_header
 from sumwise.errors import SumwiseError
 
-# A row's number and its cells; None if they cannot be told apart.
-Numbered = tuple[int, Sequence[Any] | None]
+# A row's number and its cells, or the line itself if they cannot be told apart.
+Numbered = tuple[int, list[Any] | str]
 
 
 def no_header(name: str) -> SumwiseError:
     return SumwiseError(f"{name} has no column called text, question or problem. Add a header row that names one.")
 
 
-def find_header(rows: Sequence[Numbered]) -> tuple[int, int]:
-    """How many usual names the best header has, and its position. A title such as "Problems" has fewer than it."""
-    named = [[str(cell) for cell in cells or ()] for _, cells in rows]
-    scores = [count_known(names) if is_header(names) else 0 for names in named]
-    best = max(scores, default=0)
-    position = scores.index(best) if scores else 0
-    while scores[position + 1 : position + 2] == [best] and named[position + 1] != named[position]:
-        position += 1
-    return best, position
+class Header(NamedTuple):
+    # How many of its names are usual ones.
+    known: int
+    names: list[Any]
+    position: int
+
+
+def find_header(rows: Sequence[Numbered]) -> Header | None:
+    """The first row with the most usual names. A title such as "Problems" loses to a wider or a later row."""
+    best = None
+    for position, (_, cells) in enumerate(rows):
+        names = [] if isinstance(cells, str) else [str(cell) for cell in cells]
+        if is_header(names):
+            found = Header(count_known(names), list(cells), position)
+            is_title = best is not None and sum(bool(str(cell).strip()) for cell in best.names) == 1
+            if best is None or found.known > best.known or (is_title and found.names != best.names):
+                best = found
+    return best
 
 
 def under_header(header: Sequence[Any], rows: Iterator[Numbered], delimiter: str | None = None) -> Iterator[Record]:
     names = _distinct([str(cell).strip() for cell in header])
     for number, cells in rows:
-        if cells is None:
-            yield Record(str(number), {}, "a quotation mark is not closed, or stands inside a quoted cell")
+        if isinstance(cells, str):
+            yield Record(str(number), {UNREAD: cells}, "a quotation mark is not closed, or stands inside a quoted cell")
         elif any(str(cell).strip() for cell in cells) and list(cells) != list(header):
             named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
             # Cells without a heading are kept too, so that writing results loses nothing.

@@ -27,12 +27,13 @@ def is_workbook(file: IO[bytes]) -> bool:
 
 def records(file: IO[bytes], name: str) -> Iterator[Record]:
     """Of every visible sheet that has a header."""
-    sheets = {title: rows for title, rows in _sheets(file, name) if find_header(rows[:_HEADER_ROWS])[0]}
+    sheets = [
+        (title, rows, header) for title, rows in _sheets(file, name) if (header := find_header(rows[:_HEADER_ROWS]))
+    ]
     if not sheets:
         raise no_header(name)
-    for title, rows in sheets.items():
-        _, position = find_header(rows[:_HEADER_ROWS])
-        for record in under_header(rows[position][1] or (), iter(rows[position + 1 :])):
+    for title, rows, header in sheets:
+        for record in under_header(header.names, iter(rows[header.position + 1 :])):
             yield record._replace(place=f"{title}!{record.place}") if len(sheets) > 1 else record
 
 

@@ -14,7 +14,11 @@ _NOT_A_NUMBER = {
     "an explanation": re.compile(rf"{_OPENING}(?:why|explain)\b"),
 }
 _WANTS_AN_AMOUNT = re.compile(r"\bhow \w+|\bwhat (?!time|day|date|month)|\b(?:find|calculate|work out)\b")
-_ROUNDING = re.compile(r"\b(?:to|the) nearest\b|\bdecimal places?\b|\bsignificant (?:figure|digit)")
+_ROUNDING = re.compile(
+    r"(?:round|answer|correct|[,(])[^.?]{0,40}\bto the nearest\b"
+    r"|\bnearest (?:whole|ten|hundred|thousand|cent|penny|dollar|\d)"
+    r"|\bdecimal places?\b|\bsignificant (?:figure|digit)"
+)
 # Common in any English problem, and not words of its neighbouring languages.
 _ENGLISH = re.compile(
     r"\b(?:the|and|how|what|whats|with|each|from|many|much|there|find|she|they|it|are|by|plus|minus|times|if|calculate)\b"
