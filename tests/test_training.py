@@ -90,7 +90,7 @@ def test_logs_for_tensorboard(trained):
 
 
 def test_reports_the_rows_it_cannot_use(train, tmp_path):
-    bad = [{"id": "=odd", "text": "3 figs and 4", "equation": "3 + 4", "answer": 9}, {"text": "3 figs", "answer": 3}]
+    bad = [{"id": "=odd", "text": "3 figs and 4", "equation": "3 + 4", "answer": 9}, {"text": "3 figs"}]
     data = toys.write_jsonl(tmp_path / "a.jsonl", toys.problems()[:5] + bad)
     report = train(tmp_path / "out", data=str(data), training={"epochs": 1})
     assert "5 of 7 training rows are usable" in report
