@@ -46,8 +46,10 @@ def _labelled(row: Row, attempt: Attempt | None) -> Row:
     try:
         values = to_problem(row).values
         for guess in attempt.guesses if attempt else ():
+            if guess.share < _BELIEVED_SHARE:
+                continue
             value = evaluate(expr := to_expr(guess.form), values)
-            if guess.share >= _BELIEVED_SHARE and isinstance(value, Fraction) and abs(value - row.answer) <= tolerance:
+            if isinstance(value, Fraction) and abs(value - row.answer) <= tolerance:
                 return _with(row, expr)
         return _with(row, likeliest(values, row.answer, tolerance))
     except UnusableRow as cause:

@@ -8,10 +8,9 @@ from itertools import chain, islice
 
 from sumwise.data.files.decoding import MAX_BYTES
 from sumwise.data.files.fields import Record
-from sumwise.data.files.table import Numbered, find_header, no_header, under_header
+from sumwise.data.files.table import HEADER_ROWS, Numbered, find_header, no_header, under_header
 
 _DELIMITERS = ",;\t|，"
-_HEADER_ROWS = 30
 # A quoted cell that runs on for longer than this was never closed.
 _CELL_LINES = 100
 _SPACE_AFTER_CELL = re.compile(r'" +(?=[,;\t|\n]|\Z)')
@@ -21,7 +20,7 @@ _ONE_COLUMN = "\x1f"
 
 def find_delimiter(sample: list[str], suffix: str, name: str) -> str | None:
     """The one under which a header shows best. None if the lines are not a table."""
-    tops = {delimiter: list(islice(_rows(sample, delimiter), _HEADER_ROWS)) for delimiter in _DELIMITERS}
+    tops = {delimiter: list(islice(_rows(sample, delimiter), HEADER_ROWS)) for delimiter in _DELIMITERS}
     found = {delimiter: header for delimiter, rows in tops.items() if (header := find_header(rows))}
     is_declared = suffix in (".csv", ".tsv")
     if not found:
@@ -39,7 +38,7 @@ def find_delimiter(sample: list[str], suffix: str, name: str) -> str | None:
 
 def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
     rows = _rows(lines, delimiter)
-    top = list(islice(rows, _HEADER_ROWS))
+    top = list(islice(rows, HEADER_ROWS))
     header = find_header(top)
     assert header is not None
     return under_header(header.names, chain(top[header.position + 1 :], rows), delimiter)

@@ -58,13 +58,15 @@ def _held_whole(text: str, name: str) -> Iterator[Record]:
         except _UNREADABLE as error:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
             raise SumwiseError(f"{name} is not valid JSON: {cause}.") from None
-        values += value if isinstance(value, list) else _unwrapped(value) if isinstance(value, dict) else [value]
+        values += _unwrapped(value)
     return (_record(number, value) for number, value in enumerate(values, 1))
 
 
-def _unwrapped(value: dict[str, Any]) -> list[Any]:
-    """The problems in an object: itself, its lists of objects, or its lists taken as columns."""
-    if any(is_header([key]) and isinstance(held, str) for key, held in value.items()):
+def _unwrapped(value: Any) -> list[Any]:
+    """The problems in a value: a list's items, itself, an object's lists of objects, or its lists taken as columns."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, dict) or any(is_header([key]) and isinstance(held, str) for key, held in value.items()):
         return [value]
     lists = {key: held for key, held in value.items() if isinstance(held, list) and held}
     if objects := [item for held in lists.values() if isinstance(held[0], dict) for item in held]:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from sumwise.data.files.fields import UNREAD, Record, count_known, is_header
 from sumwise.errors import SumwiseError
 
+# A header is looked for in this many rows.
+HEADER_ROWS = 30
 # A row's number and its cells, or the line itself if they cannot be told apart.
 Numbered = tuple[int, list[Any] | str]
 
@@ -25,7 +27,7 @@ class Header(NamedTuple):
 def find_header(rows: Sequence[Numbered]) -> Header | None:
     """The first row with the most usual names. A title such as "Problems" loses to a wider or a later row."""
     best = None
-    for position, (_, cells) in enumerate(rows):
+    for position, (_, cells) in enumerate(rows[:HEADER_ROWS]):
         names = [] if isinstance(cells, str) else [str(cell) for cell in cells]
         if is_header(names):
             found = Header(count_known(names), list(cells), position)

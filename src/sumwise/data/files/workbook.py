@@ -13,7 +13,6 @@ from sumwise.data.files.table import Numbered, find_header, no_header, under_hea
 from sumwise.errors import SumwiseError
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_HEADER_ROWS = 30
 # A sheet is held as a full rectangle, however few of its cells are filled.
 _MAX_CELLS = 5_000_000
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Za-z]{1,9})(\d{1,12})[\"'][^<>]*(?<!/)>")
@@ -27,9 +26,7 @@ def is_workbook(file: IO[bytes]) -> bool:
 
 def records(file: IO[bytes], name: str) -> Iterator[Record]:
     """Of every visible sheet that has a header."""
-    sheets = [
-        (title, rows, header) for title, rows in _sheets(file, name) if (header := find_header(rows[:_HEADER_ROWS]))
-    ]
+    sheets = [(title, rows, header) for title, rows in _sheets(file, name) if (header := find_header(rows))]
     if not sheets:
         raise no_header(name)
     for title, rows, header in sheets:
