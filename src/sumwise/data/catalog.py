@@ -3,6 +3,9 @@
 from functools import partial
 from pathlib import Path
 
+from sumwise.data import chinese_suite
+from sumwise.data.chinese_corpus import CHINESE
+from sumwise.data.chinese_suite import SUITE_ZH, SUITE_ZH_PARTS
 from sumwise.data.corpus import ENGLISH, SUITE
 from sumwise.data.files import read_rows
 from sumwise.data.own import GENERATED, UNANSWERABLE, WRITTEN
@@ -13,7 +16,10 @@ from sumwise.errors import SumwiseError
 
 _SUITE_PARTS = [suite_set(f"suite/{source}", [source], f"The suite's part of {source}") for source in SOURCES]
 _OTHER_SETS = (WRITTEN, GENERATED, UNANSWERABLE, SUITE, *_SUITE_PARTS, ENGLISH)
-KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in _OTHER_SETS}
+_CHINESE_SETS = (SUITE_ZH, *SUITE_ZH_PARTS, CHINESE)
+KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in (*_OTHER_SETS, *_CHINESE_SETS)}
+# Each Chinese benchmark's train split repeats some test problems, its own and the other's.
+_HOLDERS = (*SOURCES, "svamp", "svamp-1n", *chinese_suite.SOURCES, "unbiasedmwp-1n")
 # Folds and parts are left out of listings.
 MAIN_SETS = [data_set for name, data_set in KNOWN_SETS.items() if "/" not in name]
 
@@ -29,5 +35,5 @@ def open_data(name: str) -> DataSet:
 
 
 def holds_protected_rows(data: DataSet) -> bool:
-    """Whether training on it would mean training on rows that the bundled model is scored on."""
-    return data.name in PUBLIC_SETS and data.name.partition("/")[0] in (*SOURCES, "svamp", "svamp-1n")
+    """Whether training on it would mean training on rows that a bundled model is scored on."""
+    return data.name in PUBLIC_SETS and data.name.partition("/")[0] in _HOLDERS

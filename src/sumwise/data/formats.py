@@ -5,6 +5,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ from typing import Any
 from sumwise.data.labels import parse_answer, try_equation, value_of
 from sumwise.data.rows import Row
 from sumwise.data.splits import story_of
-from sumwise.expr import Const, Expr, Op
+from sumwise.expr import PI, Const, Expr, Op
+from sumwise.expr.tree import map_leaves
 
 _FINAL_ANSWER = re.compile(r"The final answer is(.*)\Z", re.DOTALL)
+_MATH23K_PI = Const(Fraction("3.1416"))
 _PYTHON_OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
@@ -41,6 +44,20 @@ def athena_csv(path: Path, source: str) -> Iterator[Row]:
             equation=try_equation(record["Equation"]),
             numbers=tuple(parse_answer(number) or Fraction(0) for number in record["Numbers"].split()),
         )
+
+
+def math23k(path: Path, source: str) -> Iterator[Row]:
+    """The files split the text into words, and name pi 3.1416 although their answers take it as 3.14."""
+    for row, record in zip(athena_csv(path, source), read_records(path), strict=True):
+        equation = row.equation and map_leaves(row.equation, lambda leaf: Const(PI) if leaf == _MATH23K_PI else leaf)
+        yield replace(row, text="".join(row.text.split()), answer=Fraction(record["Answer"]), equation=equation)
+
+
+def ape210k(path: Path, source: str) -> Iterator[Row]:
+    """JSON Lines, despite the file's name. Some answers are left as a calculation."""
+    for record in map(json.loads, path.read_bytes().splitlines()):
+        text, answer = record["original_text"], value_of(try_equation(record["ans"]))
+        yield Row(f"{source}:{record['id']}", text, source, story_of(text), answer, try_equation(record["equation"]))
 
 
 def mawps(path: Path, source: str) -> Iterator[Row]:

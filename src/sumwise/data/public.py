@@ -1,4 +1,4 @@
-"""The public English data sets: their files, splits, makers and licences."""
+"""The public data sets: their files, splits, makers and licences."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -12,6 +12,9 @@ from sumwise.data.splits import cut_validation
 ATHENA = "the-jb/athena-math/data"
 _PARAMAWPS = "Starscream-11813/Variational-Mathematical-Reasoning"
 _PCMG = "rsk25/PCMG/resource/dataset/math23k_preproc/archive"
+_MATH23K_FOLDS = tuple(f"{ATHENA}/math23k/fold{fold}/test.csv" for fold in range(5))
+_MATH23K_HELD_OUT = {"validation": f"{ATHENA}/math23k/dev.csv", "test": f"{ATHENA}/math23k/test.csv"}
+_ATHENA_COPY = "Apache-2.0 (ATHENA's copy)"
 _HOLDS_ASDIV = "MIT; train holds ASDiv-A (CC BY-NC 4.0)"
 
 Reader = Callable[[Path, str], Iterable[Row]]
@@ -50,6 +53,14 @@ def _folds(name: str, folder: str, about: str, licence: str, validation: str | N
 
 def _math23k_english() -> list[Row]:
     return list(formats.math23k_english(fetch(f"{_PCMG}/mwp.json"), fetch(f"{_PCMG}/eqs.json"), "math23k-en"))
+
+
+def _math23k(split: str) -> list[Row]:
+    """The five folds hold the whole set, so train is what is left of them without any copy of a held-out text."""
+    if split != "train":
+        return _read(formats.math23k, [_MATH23K_HELD_OUT[split]], "math23k")
+    held_out = {row.text for other in _MATH23K_HELD_OUT for row in _math23k(other)}
+    return [row for row in _read(formats.math23k, _MATH23K_FOLDS, "math23k") if row.text not in held_out]
 
 
 _SETS = [
@@ -130,6 +141,28 @@ _SETS = [
         ["bryanchrist/EDUMATH/data/annotations_copy.csv"],
         "Model-written, checked by teachers (Christ et al. 2025)",
         "GPL-3.0",
+    ),
+    DataSet(
+        "math23k",
+        {split: partial(_math23k, split) for split in ("train", "validation", "test")},
+        "Math23k, in Chinese (Wang et al. 2017)",
+        _ATHENA_COPY,
+        (*_MATH23K_FOLDS, *_MATH23K_HELD_OUT.values()),
+    ),
+    _benchmark("unbiasedmwp", "umwp", "UnbiasedMWP, in Chinese (Yang et al. 2022)", _ATHENA_COPY, "umwp/dev.csv"),
+    *_folds(
+        "unbiasedmwp-1n",
+        "umwp-1-n",
+        "UnbiasedMWP one-to-many (Kim et al. 2023)",
+        _ATHENA_COPY,
+        "umwp-1-n/fold0/dev.csv",
+    ),
+    _whole(
+        "ape210k",
+        formats.ape210k,
+        ["Chenny0808/ape210k/data/valid.ape.json"],
+        "Ape210K's validation file, in Chinese (Zhao et al. 2020)",
+        "none stated",
     ),
 ]
 PUBLIC_SETS = {data_set.name: data_set for data_set in _SETS}

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from sumwise.data.han import is_chinese, story_wording
 from sumwise.data.rows import Row
 from sumwise.text.problem import MAX_CHARACTERS
 
@@ -13,6 +14,8 @@ _LAST_SENTENCE = re.compile(r"(?<=[.!])\s++[^.!]*+[.!]?\s*+\Z")
 
 def story_of(text: str) -> str:
     """A key shared by texts that differ only in their numbers, spacing or last sentence."""
+    if is_chinese(text[:MAX_CHARACTERS]):
+        return _digest(story_wording(text[:MAX_CHARACTERS]))
     context = _LAST_SENTENCE.sub("", re.sub(r"[\d.]*\d", "", text[:MAX_CHARACTERS].lower()))
     return _digest(" ".join(re.findall(r"\w+", context)) or text)
 

@@ -1,0 +1,56 @@
+"""The Chinese suite: the held-out splits of Math23k and UnbiasedMWP, and two cuts of Ape210K."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from sumwise.data.public import PUBLIC_SETS
+from sumwise.data.rows import DataSet, Row
+from sumwise.data.splits import cut
+from sumwise.data.twins import ChineseTwinIndex
+
+BENCHMARKS = ("math23k", "unbiasedmwp")
+SOURCES = (*BENCHMARKS, "ape210k")
+_CUT_ROWS = 1000
+
+
+def _with_twins_as_one_story(rows: Sequence[Row]) -> list[Row]:
+    index = ChineseTwinIndex([row.text for row in rows])
+    leaders = {row.story: row.story for row in rows}
+
+    def leader(story: str) -> str:
+        while leaders[story] != story:
+            story = leaders[story]
+        return story
+
+    for row in rows:
+        for twin in index.twins_of(row.text):
+            first, second = sorted((leader(row.story), leader(rows[twin].story)))
+            leaders[second] = first
+    return [replace(row, story=leader(row.story)) for row in rows]
+
+
+def _ape210k_cut(half: str) -> list[Row]:
+    """Validation rows get read, so a story that is close to a benchmark's test problem is in neither cut."""
+    protected = ChineseTwinIndex([row.text for source in BENCHMARKS for row in PUBLIC_SETS[source].rows("test")])
+    rows = _with_twins_as_one_story(PUBLIC_SETS["ape210k"].rows("all"))
+    barred = {row.story for row in rows if protected.twins_of(row.text)}
+    validation, rest = cut([row for row in rows if row.story not in barred], _CUT_ROWS)
+    return validation if half == "validation" else cut(rest, _CUT_ROWS)[0]
+
+
+def _suite_rows(sources: Sequence[str], half: str) -> list[Row]:
+    parts = (PUBLIC_SETS[source].rows(half) if source in BENCHMARKS else _ape210k_cut(half) for source in sources)
+    return [row for part in parts for row in part]
+
+
+def _suite_set(name: str, sources: Sequence[str], about: str) -> DataSet:
+    needed = SOURCES if "ape210k" in sources else sources
+    files = tuple(file for source in needed for file in PUBLIC_SETS[source].files)
+    # Validation stands last so that it is scored by default; the test half is for final figures only.
+    halves = {half: partial(_suite_rows, sources, half) for half in ("test", "validation")}
+    return DataSet(name, dict(halves), about, "as its sets", files)
+
+
+SUITE_ZH = _suite_set("suite-zh", SOURCES, "Held out from the Chinese model; suite-zh/NAME is one of its three sets")
+SUITE_ZH_PARTS = [_suite_set(f"suite-zh/{name}", [name], f"The Chinese suite's part of {name}") for name in SOURCES]
