@@ -35,7 +35,14 @@ def test_merging_is_commutative():
 
 
 @pytest.mark.parametrize(
-    "variant", [{}, {"reasoning": "no_update"}, {"reasoning": "none"}, {"goal": "question"}], ids=str
+    "variant",
+    [
+        {},
+        {"reasoning": "no_update"},
+        {"reasoning": "none"},
+        {"goal": "question", "context": "text", "usage_hints": True},
+    ],
+    ids=str,
 )
 @pytest.mark.parametrize("preset", [{}, read_config("athena-paper")["model"]], ids=["default", "paper"])
 def test_each_variant_learns_and_solves_a_batch_as_it_would_alone(build, preset, variant):
@@ -67,6 +74,16 @@ def test_learns_to_round_up_and_to_believe_in_no_answer_where_there_is_none(buil
     assert (rounded.form, rounded.share > 0.5) == (("ceil", ("n", 1), ("n", 0)), True)
     assert unanswered.share < 0.1
     assert model(lessons[-1:]).isfinite()
+
+
+@pytest.mark.parametrize("workers", [2, 3])
+def test_workers_give_the_same_loss_as_one_process(build, toy_file, workers):
+    none = Row("none", "Di has 4 pens and 9 cups. How many figs?", "toys", "none", unanswerable="unrelated")
+    model, lessons = build({"expansion": {"usage_hints": True}}, rows=[*read_rows(toy_file)[::8], none])
+    batches = [lessons, lessons[:1], lessons[::-1]]
+    alone = [model.eval()(batch).item() for batch in batches]
+    with model.helped_by(workers):
+        assert [model(batch).item() for batch in batches] == alone
 
 
 def test_transforms_can_be_added_to_a_trained_model_and_dropped(trained):

@@ -16,6 +16,7 @@ from sumwise.expr import Op, Ref, evaluate, parse_infix
 from sumwise.expr.canonical import to_expr, to_form
 from sumwise.expr.tree import FUNCTIONS
 from sumwise.search.expansion import Expansion
+from sumwise.search.frontier import Search
 from sumwise.search.oracle import Oracle, to_target
 from sumwise.search.settings import ExpansionSettings
 from sumwise.search.thresholds import Thresholds
@@ -44,8 +45,10 @@ class Calculator:
             )
             for values in quantities
         ]
+        search = Search([item.problem.values for item in batch], policies, self.settings)
         with np.errstate(all="ignore"):
-            return Expansion(self, self, self.settings, batch, policies)
+            Expansion(self, self, self.settings, batch).run(search, search.note_answers)
+        return search
 
     def pad(self, batch):
         return np.array([item.ids + [0] * (24 - len(item.ids)) for item in batch]), None
@@ -75,6 +78,7 @@ class Calculator:
     def take(self, array, rows):
         return array[np.array(rows, int)]
 
+    place = staticmethod(np.asarray)
     join = staticmethod(np.concatenate)
     floats = staticmethod(list)
 
@@ -130,9 +134,9 @@ def test_a_batch_goes_through_each_layer_together_and_keeps_its_vectors_apart():
     settings = ExpansionSettings(constants=("60",))
     calculator = Calculator(settings, reason=lambda value: value)
     oracles = [Oracle(to_target(parse_infix(gold), settings), settings) for gold in ("n1 / 60", "(n0 - n2) * n1")]
-    expansion = calculator.expand([[4, 90], [7, 3, 2]], oracles)
+    search = calculator.expand([[4, 90], [7, 3, 2]], oracles)
     assert calculator.merge_calls == 2
-    for trace in expansion.traces:
+    for trace in search.traces:
         assert [t.reason_logit for t in trace.thoughts] == pytest.approx([float(t.value) for t in trace.thoughts])
 
 

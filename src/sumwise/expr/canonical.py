@@ -28,9 +28,14 @@ def leaf_form(leaf: Ref | Const) -> Form:
     return ("c", leaf.value.numerator, leaf.value.denominator)
 
 
+def parts_of(operator: str, form: Form) -> tuple[Form, ...]:
+    """The terms or factors that `form` brings to a sum or a product."""
+    return form[1:] if form[0] == operator else (form,)
+
+
 def merged(operator: str, *forms: Form) -> Form:
     """The sum or product of `forms`, flattened and sorted."""
-    parts = [part for form in forms for part in (form[1:] if form[0] == operator else (form,))]
+    parts = [part for form in forms for part in parts_of(operator, form)]
     return parts[0] if len(parts) == 1 else (operator, *sorted(parts))
 
 

@@ -1,10 +1,12 @@
 """ATHENA: Mathematical Reasoning with Thought Expansion (Kim, Kim, Hahn and Han, EMNLP 2023)."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
+from multiprocessing.connection import Connection
 from typing import Any, Self
 
+import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor, nn
@@ -15,14 +17,18 @@ from sumwise.data.rows import Row
 from sumwise.errors import Refusal, SumwiseError, UnusableRow
 from sumwise.expr import format_number
 from sumwise.models.base import Graph, Lesson, Model, stored_weights
+from sumwise.nn.devices import send
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
+from sumwise.nn.losses import expansion_loss
 from sumwise.nn.thoughts import FeedForward, Judge, LayerSettings, Merge, perceptron
-from sumwise.search.expansion import Expansion, Owned, Policy, Scored
+from sumwise.search.expansion import Expansion
+from sumwise.search.frontier import Policy, Search
+from sumwise.search.hints import NO_HINT, USAGE_CLASSES, VALUE_CLASSES
 from sumwise.search.oracle import Oracle, Target, to_target, unguided
 from sumwise.search.ranking import Guess, Thinking, guess, think
-from sumwise.search.scorer import Flags, Integers
+from sumwise.search.scorer import Integers
 from sumwise.search.settings import MERGES, ExpansionSettings
-from sumwise.search.thoughts import HINT_CLASSES, NO_HINT, Thought
+from sumwise.search.workers import SharedSearch, search_workers
 from sumwise.settings import Settings, overlay
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
@@ -34,6 +40,8 @@ class TeachingSettings(Settings):
     ranking_weight: float = Field(1.0, ge=0)
     # Share of value hints withheld, so that the words stay the main evidence.
     hint_dropout: float = Field(0.25, ge=0, le=1)
+    # Do not teach that another way to the answer's value is wrong.
+    spare_equals: bool = False
     # Teach a * 2 as a + a.
     double_by_adding: bool = False
 
@@ -85,12 +93,13 @@ class Athena(Model[Target | None]):
         self.projection = nn.Identity() if encoder.width == size.width else nn.Linear(encoder.width, size.width)
         self.constants = nn.Parameter(torch.randn(len(expansion.constant_values), size.width))
         self.constant_layers = perceptron(size)
-        self.hints = nn.Parameter(torch.zeros(HINT_CLASSES, size.width))
+        self.hints = nn.Parameter(torch.zeros(VALUE_CLASSES + USAGE_CLASSES * expansion.usage_hints, size.width))
         self.transforms = nn.ModuleDict({name: FeedForward(size) for name in expansion.transforms})
         self.merges = nn.ModuleList(Merge(size) for _ in MERGES)
         self.reason = Judge(size, attends=expansion.reasoning != "none")
         self.answer = Judge(size)
         self._constant_values = expansion.constant_values
+        self._workers: list[Connection] = []
 
     @classmethod
     def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
@@ -142,22 +151,26 @@ class Athena(Model[Target | None]):
         except Refusal:
             raise UnusableRow("the text is longer than the encoder can read") from None
 
+    @contextmanager
+    def helped_by(self, workers: int) -> Iterator[None]:
+        try:
+            with search_workers(workers) as self._workers:
+                yield
+        finally:
+            self._workers = []
+
     def forward(self, lessons: Sequence[Lesson[Target | None]]) -> Tensor:
-        """Cross-entropy of every reason and answer score, over the number of scores."""
-        settings, targets = self.settings, [lesson.label for lesson in lessons]
+        settings, teaching = self.settings.expansion, self.settings.teaching
+        batch, no_answer = [lesson.tokens for lesson in lessons], unguided(settings)
         policies: list[Policy] = [
-            Oracle(target, settings.expansion, settings.teaching.mistakes) if target else unguided(settings.expansion)
-            for target in targets
+            Oracle(lesson.label, settings, teaching.mistakes) if lesson.label else no_answer for lesson in lessons
         ]
-        batch = [lesson.tokens for lesson in lessons]
-        expansion = Expansion(_TorchScorer(self), self.tokenizer, settings.expansion, batch, policies)
-        reasons, reasonable, _ = _labelled(expansion.reasoned, targets, _is_reasonable)
-        answers, final, answered = _labelled(expansion.answered, targets, _is_answer)
-        logits, labels = torch.cat([reasons, answers]), torch.cat([reasonable, final])
-        loss = nn.functional.binary_cross_entropy_with_logits(logits, labels.float(), reduction="sum")
-        if settings.teaching.ranking_weight:
-            loss = loss + settings.teaching.ranking_weight * _ranking_loss(answers, final, answered)
-        return loss / len(logits)
+        job = [item.problem.values for item in batch], policies, settings
+        frontier = SharedSearch(self._workers, *job) if self._workers else Search(*job)
+        expansion = Expansion(_TorchScorer(self), self.tokenizer, settings, batch)
+        expansion.run(frontier)
+        guided = np.array([lesson.label is not None for lesson in lessons])
+        return expansion_loss(expansion, guided, teaching.ranking_weight, spare_equals=teaching.spare_equals)
 
     @torch.no_grad()
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
@@ -209,39 +222,8 @@ def _shape(settings: AthenaSettings) -> dict[str, object]:
         **{f"encoder.{name}": value for name, value in settings.encoder if name != "dropout"},
         **{f"layers.{name}": value for name, value in settings.layers if name != "dropout"},
         "expansion.reasoning": settings.expansion.reasoning == "none",
+        "expansion.usage_hints": settings.expansion.usage_hints,
     }
-
-
-def _is_reasonable(thought: Thought, target: Target | None) -> bool | None:
-    return None if target is None else thought.form in target.reasonable
-
-
-def _is_answer(thought: Thought, target: Target | None) -> bool:
-    return target is not None and thought.form == target.form
-
-
-def _labelled(
-    depths: list[Scored[Tensor]],
-    targets: Sequence[Target | None],
-    label: Callable[[Thought, Target | None], bool | None],
-) -> tuple[Tensor, Tensor, list[Owned]]:
-    """All depths' logits [N], their labels [N] and their thoughts, less those labelled None."""
-    logits = torch.cat([scored.logits for scored in depths])
-    thoughts = [owned for scored in depths for owned in scored.thoughts]
-    labels = [label(thought, targets[owner]) for owner, thought in thoughts]
-    rows = [row for row, known in enumerate(labels) if known is not None]
-    return (
-        logits.index_select(0, torch.tensor(rows, dtype=torch.long, device=logits.device)),
-        torch.tensor([labels[row] for row in rows], dtype=torch.bool, device=logits.device),
-        [thoughts[row] for row in rows],
-    )
-
-
-def _ranking_loss(logits: Tensor, final: Tensor, thoughts: list[Owned]) -> Tensor:
-    """[N] twice -> the sum of each problem's softmax loss, over its thoughts and a logit of 0 for "none of these"."""
-    owners = torch.tensor([owner for owner, _ in thoughts], device=logits.device)
-    rivals = torch.where(owners.unique()[:, None] == owners, logits, -torch.inf)  # [problems, N]
-    return nn.functional.pad(rivals, (0, 1)).logsumexp(dim=1).sum() - (logits * final).sum()
 
 
 class _TorchScorer:
@@ -250,26 +232,23 @@ class _TorchScorer:
     def __init__(self, network: Athena) -> None:
         self._network = network
         self._device = network.hints.device
-        self.transform, self.merge = network.transform, network.merge
+        self.transform, self.merge, self.reason = network.transform, network.merge, network.reason
 
-    def _tensor(self, array: Integers | Flags) -> Tensor:
-        return torch.as_tensor(array, device=self._device)
+    def place(self, integers: Integers) -> Tensor:
+        return send(integers, self._device)
 
     def encode(self, ids: Integers, mask: Integers) -> Tensor:
-        return self._network.encode(self._tensor(ids), self._tensor(mask))
+        return self._network.encode(self.place(ids), self.place(mask))
 
     def hint(self, thoughts: Tensor, classes: Integers) -> Tensor:
-        return self._network.hint(thoughts, self._tensor(classes))
+        return self._network.hint(thoughts, self.place(classes))
 
-    def reason(self, thoughts: Tensor, memory: Tensor, visible: Flags) -> tuple[Tensor, Tensor]:
-        return self._network.reason(thoughts, memory, self._tensor(visible))
+    def answer(self, thoughts: Tensor, memory: Tensor, visible: Tensor) -> Tensor:
+        return self._network.answer(thoughts, memory, visible)[0]
 
-    def answer(self, thoughts: Tensor, memory: Tensor, visible: Flags) -> Tensor:
-        return self._network.answer(thoughts, memory, self._tensor(visible))[0]
-
-    def take(self, array: Tensor, rows: Sequence[int]) -> Tensor:
+    def take(self, array: Tensor, rows: Sequence[int] | Integers) -> Tensor:
         # Unlike plain indexing, index_select has a deterministic backward pass on the CPU.
-        return array.index_select(0, torch.tensor(rows, dtype=torch.long, device=self._device))
+        return array.index_select(0, self.place(np.array(rows, np.int64)))
 
     def join(self, arrays: Sequence[Tensor]) -> Tensor:
         return torch.cat(list(arrays))

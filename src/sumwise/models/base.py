@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from safetensors.torch import load_file
@@ -60,6 +61,10 @@ class Model(nn.Module, ABC, Generic[Label]):
     @abstractmethod
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         """For each problem, at least one guess, the best first."""
+
+    def helped_by(self, workers: int) -> AbstractContextManager[None]:
+        """Within this, `forward` may share its work outside the network between `workers` processes."""
+        return nullcontext()
 
     def graphs(self) -> dict[str, Graph]:
         """What to export to ONNX, by role. Without any, the model solves through torch."""

@@ -3,6 +3,7 @@
 import json
 from typing import Any, Self
 
+import torch
 import transformers
 from pydantic import Field
 from tokenizers import Tokenizer
@@ -12,6 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from sumwise.errors import SumwiseError
 from sumwise.nn.vocabulary import prune_vocabulary
 from sumwise.settings import Settings
+from sumwise.text.kinds import NUMBER_KINDS
 from sumwise.text.tokens import ProblemTokenizer, TokenSettings
 
 # Keys of a stored config that name local paths, or code for transformers to fetch.
@@ -25,6 +27,8 @@ class EncoderSettings(Settings):
     layers: int | None = Field(None, ge=1)
     vocabulary: int | None = Field(None, ge=1)
     lowercase: bool = True
+    # Give each kind of number (whole, under 1, the largest, a repeat, ...) a mask token of its own.
+    number_kinds: bool = False
     # The encoder's own dropout costs much time on a CPU.
     dropout: bool = False
 
@@ -56,6 +60,8 @@ class PretrainedEncoder(nn.Module):
         tokenizer = Tokenizer.from_str(source.backend_tokenizer.to_str())
         if settings.vocabulary:
             tokenizer = prune_vocabulary(tokenizer, transformer, settings.vocabulary, lowercase=settings.lowercase)
+        mask_id = tokenizer.token_to_id(source.mask_token)
+        first_kind_id = _copy_token(transformer, mask_id, NUMBER_KINDS) if settings.number_kinds else None
         # RoBERTa and its kin start counting positions after the padding id.
         first_position = getattr(getattr(transformer, "embeddings", None), "padding_idx", -1) + 1
         tokens = TokenSettings(
@@ -63,6 +69,7 @@ class PretrainedEncoder(nn.Module):
             pad_id=tokenizer.token_to_id(source.pad_token or source.mask_token),
             max_tokens=min(source.model_max_length, getattr(config, "max_position_embeddings", 512) - first_position),
             lowercase=settings.lowercase,
+            first_kind_id=first_kind_id,
         )
         return cls(transformer, settings), ProblemTokenizer(tokenizer, tokens)
 
@@ -96,6 +103,15 @@ class PretrainedEncoder(nn.Module):
 
 def _portable(config: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in config.items() if not key.startswith(_UNPORTABLE)}
+
+
+def _copy_token(transformer: Any, token: int, copies: int) -> int:
+    """Lengthen the embeddings by copies of one token's, and give the first copy's id."""
+    table = transformer.get_input_embeddings()
+    weights = torch.cat([table.weight, table.weight[[token] * copies]]).detach()
+    transformer.set_input_embeddings(nn.Embedding.from_pretrained(weights, freeze=False, padding_idx=table.padding_idx))
+    transformer.config.vocab_size = len(weights)
+    return len(weights) - copies
 
 
 def _keep_lowest_layers(config: Any, layers: int | None) -> None:

@@ -54,8 +54,8 @@ class Attention(nn.Module):
     def weights(self, queries: Tensor, memory: Tensor, visible: Tensor | None = None) -> Tensor:
         """[..., N, H], [..., M, H], [N, M] -> [..., heads, N, M]"""
         query, key = self._by_head(self.query(queries)), self._by_head(self.key(memory))
-        scores = query @ key.transpose(-1, -2) * self.head_shape[1] ** -0.5
-        return (scores if visible is None else scores.masked_fill(~visible, -torch.inf)).softmax(-1)
+        scores = (query * self.head_shape[1] ** -0.5) @ key.transpose(-1, -2)
+        return (scores if visible is None else torch.where(visible, scores, -torch.inf)).softmax(-1)
 
     def _by_head(self, rows: Tensor) -> Tensor:
         """[..., N, H] -> [..., heads, N, H / heads]"""

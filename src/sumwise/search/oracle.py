@@ -11,14 +11,14 @@ from sumwise.expr import Const, Expr, Neg, Op
 from sumwise.expr.canonical import INVERSE_OF, ONE, Form, leaf_form, merged, regrouped, transformed, ungrouped
 from sumwise.expr.tree import COMMON_PARTS, FUNCTIONS, WHOLE_DIVISIONS
 from sumwise.search.settings import MERGES, ExpansionSettings
-from sumwise.search.thoughts import Thought
-from sumwise.search.thresholds import Thresholds, best_first, sigmoid
+from sumwise.search.thoughts import ANSWER, REASONABLE, Thought
+from sumwise.search.thresholds import Thresholds, best_first, logit
 
 _TWO, _THREE, _HALF = (Const(Fraction(value)) for value in ("2", "3", "1/2"))
 # A sum of n terms has 2^n partial sums; past this many terms only the written order is taught.
 _MAX_REORDERED = 8
 # A wrong thought that the model rates lower than this is not a mistake worth following.
-_MISTAKE_FLOOR = 0.15
+_MISTAKE_FLOOR = logit(0.15)
 # Limits on a text without an answer, where no gold expression ends the expansion.
 _UNGUIDED_DEPTH = 6
 _UNGUIDED_KEPT = 5
@@ -152,7 +152,6 @@ def unguided(settings: ExpansionSettings) -> Thresholds:
     limits = {
         "max_depth": min(settings.max_depth or 0, _UNGUIDED_DEPTH),
         "max_kept": min(settings.max_kept, _UNGUIDED_KEPT),
-        "answer_threshold": 1.0,
     }
     return Thresholds(settings.model_copy(update=limits))
 
@@ -167,19 +166,20 @@ class Oracle:
         self._last_depth: int | None = None
 
     def keep(self, candidates: list[Thought], depth: int) -> list[Thought]:
-        needed, optional, wrong = [], [], []
+        needed: list[Thought] = []
+        optional: list[Thought] = []
+        wrong = []
         for thought in candidates:
-            if thought.form in self._target.path:
-                needed.append(thought)
-            elif thought.form in self._target.reasonable:
-                optional.append(thought)
-            elif sigmoid(thought.reason_logit) >= _MISTAKE_FLOOR:
+            if thought.form in self._target.reasonable:
+                thought.worth = ANSWER if thought.form == self._target.form else REASONABLE
+                (needed if thought.form in self._target.path else optional).append(thought)
+            elif thought.reason_logit >= _MISTAKE_FLOOR:
                 wrong.append(thought)
         room = max(0, self._max_kept - len(needed))
         return needed + best_first(optional)[:room] + best_first(wrong)[: self._mistakes]
 
     def is_finished(self, candidates: list[Thought], depth: int) -> bool:
-        if self._last_depth is None and any(thought.form == self._target.form for thought in candidates):
+        if self._last_depth is None and any(thought.worth == ANSWER for thought in candidates):
             # A model that is unsure runs past the answer, so learning from mistakes takes one more round.
             self._last_depth = depth + (2 if self._mistakes else 0)
         return self._last_depth is not None and depth >= self._last_depth

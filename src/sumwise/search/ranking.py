@@ -8,6 +8,7 @@ from typing import Any
 from sumwise.expr import Value
 from sumwise.expr.canonical import Form
 from sumwise.search.expansion import Expansion
+from sumwise.search.frontier import Search
 from sumwise.search.scorer import Scorer
 from sumwise.search.settings import ExpansionSettings
 from sumwise.search.thoughts import Thought, Trace
@@ -42,9 +43,9 @@ def think(
     attend: Callable[[Any, Any], Any] | None,
 ) -> Thinking:
     """`attend` takes thoughts [N, H] and tokens [L, H], and gives weights [N, L]."""
-    expansion = Expansion(scorer, tokenizer, settings, [tokens], [Thresholds(settings)])
-    (trace,) = expansion.traces
-    thoughts = scorer.join([scored.vectors for scored in expansion.reasoned])
+    expansion = Expansion(scorer, tokenizer, settings, [tokens])
+    (trace,) = _solve(expansion, settings, [tokens])
+    thoughts = scorer.join([depth.vectors for depth in expansion.depths])
     words = scorer.take(expansion.encoded, range(len(tokens.ids)))
     return Thinking(trace.thoughts, _rank(trace), attend(thoughts, words).tolist() if attend else None)
 
@@ -53,8 +54,13 @@ def guess(
     scorer: Scorer[Any], tokenizer: ProblemTokenizer, settings: ExpansionSettings, batch: Sequence[TokenizedProblem]
 ) -> list[list[Guess]]:
     """For each problem, at least one guess, the best first."""
-    expansion = Expansion(scorer, tokenizer, settings, batch, [Thresholds(settings)] * len(batch))
-    return [_rank(trace) for trace in expansion.traces]
+    return [_rank(trace) for trace in _solve(Expansion(scorer, tokenizer, settings, batch), settings, batch)]
+
+
+def _solve(expansion: Expansion[Any], settings: ExpansionSettings, batch: Sequence[TokenizedProblem]) -> list[Trace]:
+    search = Search([item.problem.values for item in batch], [Thresholds(settings)] * len(batch), settings)
+    expansion.run(search, search.note_answers)
+    return search.traces
 
 
 def _rank(trace: Trace) -> list[Guess]:
@@ -63,5 +69,7 @@ def _rank(trace: Trace) -> list[Guess]:
     best: dict[Value, tuple[float, Form]] = {}
     for logit, thought in sorted(scored, key=lambda pair: -pair[0]):
         best.setdefault(thought.value, (math.exp(min(logit, 50)), thought.form))
+        if len(best) == _MAX_GUESSES:
+            break
     total = 1 + sum(odds for odds, _ in best.values())
-    return [Guess(form, odds / total) for odds, form in list(best.values())[:_MAX_GUESSES]]
+    return [Guess(form, odds / total) for odds, form in best.values()]

@@ -1,7 +1,7 @@
 """What expansion needs from a network. Torch and ONNX Runtime each provide it."""
 
 from collections.abc import Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ class Scorer(Protocol[Array]):
         """[B, L] twice -> [B * L + C, H]: the vector of each token, then of each constant."""
 
     def hint(self, thoughts: Array, classes: Integers) -> Array:
-        """[N, H], [N] -> [N, H]: the thoughts, told what their values look like."""
+        """[N, H], [N] -> [N, H]: the thoughts, each told its row of the table of hints."""
 
     def transform(self, thoughts: Array) -> Array:
         """[N, H] -> [N * T, H]: each thought under each transform."""
@@ -29,13 +29,16 @@ class Scorer(Protocol[Array]):
     def merge(self, left: Array, right: Array) -> Array:
         """[N, H] twice -> [N * 2, H]: each pair's sum and product."""
 
-    def reason(self, thoughts: Array, memory: Array, visible: Flags) -> tuple[Array, Array]:
+    def reason(self, thoughts: Array, memory: Array, visible: Array) -> tuple[Array, Array]:
         """[N, H], [M, H], [N, M] -> logits [N], and the rows [N, H] that would join the memory."""
 
-    def answer(self, thoughts: Array, memory: Array, visible: Flags) -> Array:
+    def answer(self, thoughts: Array, memory: Array, visible: Array) -> Array:
         """[N, H], [M, H], [N, M] -> logits [N]."""
 
-    def take(self, array: Array, rows: Sequence[int]) -> Array: ...
+    def place(self, integers: Integers) -> Any:
+        """The array as one of the scorer's own, so that masks are made where they are used."""
+
+    def take(self, array: Array, rows: Sequence[int] | Integers) -> Array: ...
 
     def join(self, arrays: Sequence[Array]) -> Array: ...
 

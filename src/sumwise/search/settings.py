@@ -31,6 +31,8 @@ class ExpansionSettings(Settings):
     max_depth: int | None = Field(None, ge=0, le=100)
 
     reasoning: Literal["full", "no_update", "none"] = "full"
+    # What the reasoning vector starts as.
+    context: Literal["first_token", "text"] = "first_token"
     goal: Literal["last_token", "question"] = "last_token"
     reason_threshold: float = Field(0.5, ge=0, le=1)
     answer_threshold: float = Field(0.95, ge=0, le=1)
@@ -41,6 +43,8 @@ class ExpansionSettings(Settings):
     answers_from: Literal["accepted", "candidates"] = "candidates"
     # Tell the network each thought's sign and rough size, and whether it is whole.
     value_hints: bool = True
+    # Tell it how many quantities a thought leaves out, and let the answer scorer attend to those.
+    usage_hints: bool = False
 
     # These two bound the work for any text and any weights.
     max_kept: int = Field(16, ge=1, le=64)

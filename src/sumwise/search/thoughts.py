@@ -1,48 +1,59 @@
 """The symbolic side of expansion: which candidates exist for one problem, depth by depth."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 
 from sumwise.expr import Const, Ref, Undefined, Value, apply, evaluate
-from sumwise.expr.canonical import Form, leaf_form, merged, regrouped, to_expr, transformed
+from sumwise.expr.canonical import Form, leaf_form, parts_of, regrouped, to_expr, transformed
 from sumwise.expr.tree import FUNCTIONS
 from sumwise.search.settings import MERGES, ExpansionSettings
 
+WRONG, REASONABLE, ANSWER = range(3)
 _HALF = Fraction(1, 2)
-_SIZES = (1, 10, 100)
-NO_HINT = 0
-HINT_CLASSES = 1 + 2 * 3 * (len(_SIZES) + 2)
 
 
 @dataclass(slots=True, eq=False)
 class Thought:
+    """Most are rejected unread, so a merge's exact value is worked out only when it is asked for."""
+
     form: Form
-    value: Value
+    # The value in floating point; NaN if it is undefined.
+    estimate: float
+    # Bit i is set if the thought holds quantity i.
+    used: int
     depth: int
     # Position in the settings' transforms at odd depths, and in MERGES at even ones.
     operation: int = 0
     parents: tuple["Thought", ...] = ()
+    # Whether its two parents have a quantity in common.
+    repeats: bool = False
+    _value: Value | None = None
     reason_logit: float = 0.0
     answer_logit: float | None = None
     accepted: bool = False
+    # What an oracle made of it.
+    worth: int = WRONG
+
+    @property
+    def value(self) -> Value:
+        if self._value is None:
+            left, right = self.parents
+            self._value = apply(MERGES[self.operation], left.value, right.value)
+        return self._value
 
 
-def value_hint(value: Value) -> int:
-    """Zero and undefined values give no hint, so that a division by zero is found and named, not dodged."""
-    if isinstance(value, Undefined) or not value:
-        return NO_HINT
-    above, below = abs(value.numerator), value.denominator
-    shape = 0 if below == 1 else 1 if 10_000 % below == 0 else 2
-    size = (above >= below) + sum(above > bound * below for bound in _SIZES)
-    return 1 + (value.numerator < 0) + 2 * shape + 6 * size
+def estimate(value: Value) -> float:
+    return math.nan if isinstance(value, Undefined) else value.numerator / value.denominator
 
 
 def _transform_value(name: str, value: Value) -> Value:
     match name:
         case "negate":
-            return apply("-", Fraction(0), value)
+            return value if isinstance(value, Undefined) else -value
         case "invert":
             return apply("/", Fraction(1), value)
         case "halve":
@@ -53,7 +64,7 @@ def _transform_value(name: str, value: Value) -> Value:
 
 def _is_worth_taking(function: str, product: Value) -> bool:
     """Only positive amounts are shared out, and rounding a whole number would change nothing."""
-    if isinstance(product, Undefined) or product <= 0:
+    if isinstance(product, Undefined) or product.numerator <= 0:
         return False
     return product.denominator != 1 or function not in ("floor", "ceil")
 
@@ -72,6 +83,7 @@ class Trace:
     def accept(self, thoughts: Sequence[Thought]) -> None:
         for thought in thoughts:
             thought.accepted = True
+            thought.estimate = estimate(thought.value)  # so that rounding errors do not pile up
         self.accepted += thoughts
 
     def can_expand(self, depth: int) -> bool:
@@ -89,35 +101,47 @@ class Trace:
         return candidates
 
     def _distinct(self, candidates: Iterator[Thought]) -> Iterator[Thought]:
-        seen = {thought.form for thought in self.accepted}
+        seen = {thought.form: thought for thought in self.accepted}
         for candidate in candidates:
-            if candidate.form not in seen:
-                seen.add(candidate.form)
+            if seen.setdefault(candidate.form, candidate) is candidate:
                 yield candidate
 
     def _initial(self, depth: int) -> Iterator[Thought]:
         for index, value in enumerate(self._quantities):
-            yield Thought(leaf_form(Ref(index)), value, depth)
-        for value in self._settings.constant_values:
-            yield Thought(leaf_form(Const(value)), value, depth)
+            yield Thought(leaf_form(Ref(index)), estimate(value), 1 << index, depth, _value=value)
+        for form, rough, value in _constants(self._settings.constants or ()):
+            yield Thought(form, rough, 0, depth, _value=value)
 
     def _transforms(self, depth: int) -> Iterator[Thought]:
         fresh, self._transformed = self.accepted[self._transformed :], len(self.accepted)
-        simplify = self._settings.identity == "algebraic"
         for parent in fresh:
             for operation, name in enumerate(self._settings.transforms):
-                if name not in FUNCTIONS:
-                    form = transformed(name, parent.form, simplify=simplify)
-                    yield Thought(form, _transform_value(name, parent.value), depth, operation, (parent,))
-                elif _is_worth_taking(name, parent.value) and (function := regrouped(name, parent.form)):
-                    value = evaluate(to_expr(function), self._quantities)
-                    if isinstance(value, Fraction):
-                        yield Thought(function, value, depth, operation, (parent,))
+                if result := self._transform(name, parent):
+                    form, value = result
+                    yield Thought(form, estimate(value), parent.used, depth, operation, (parent,), False, value)
+
+    def _transform(self, name: str, parent: Thought) -> tuple[Form, Value] | None:
+        if name not in FUNCTIONS:
+            simplify = self._settings.identity == "algebraic"
+            return transformed(name, parent.form, simplify=simplify), _transform_value(name, parent.value)
+        if (function := regrouped(name, parent.form)) and _is_worth_taking(name, parent.value):
+            value = evaluate(to_expr(function), self._quantities)
+            if isinstance(value, Fraction):
+                return function, value
+        return None
 
     def _merges(self, depth: int) -> Iterator[Thought]:
+        """Four in five thoughts are made here, so `merged` is spelled out."""
         first_fresh, self._merged = self._merged, len(self.accepted)
-        for position, right in enumerate(self.accepted[first_fresh:], start=first_fresh):
-            for left in self.accepted[: position + 1]:
-                for operation, operator in enumerate(MERGES):
-                    form, value = merged(operator, left.form, right.form), apply(operator, left.value, right.value)
-                    yield Thought(form, value, depth, operation, (left, right))
+        operands = [(one, parts_of("+", one.form), parts_of("*", one.form)) for one in self.accepted]
+        for position, (right, terms, factors) in enumerate(operands[first_fresh:], start=first_fresh):
+            for left, left_terms, left_factors in operands[: position + 1]:
+                total, product = ("+", *sorted(left_terms + terms)), ("*", *sorted(left_factors + factors))
+                parents, used, repeats = (left, right), left.used | right.used, left.used & right.used > 0
+                yield Thought(total, left.estimate + right.estimate, used, depth, 0, parents, repeats)
+                yield Thought(product, left.estimate * right.estimate, used, depth, 1, parents, repeats)
+
+
+@lru_cache
+def _constants(written: tuple[str, ...]) -> list[tuple[Form, float, Fraction]]:
+    return [(leaf_form(Const(value)), estimate(value), value) for value in map(Fraction, written)]

@@ -10,8 +10,13 @@ from tokenizers import Tokenizer
 
 from sumwise.errors import Refusal
 from sumwise.settings import Settings
+from sumwise.text.chinese.characters import HAN
+from sumwise.text.kinds import number_kinds
 from sumwise.text.masking import MASK, mask_quantities
 from sumwise.text.problem import Problem
+
+# Chinese has no spaces, and its encoders read a character at a time.
+_WORD = re.compile(rf"[{HAN}]|[^\s{HAN}]+")
 
 
 class TokenSettings(Settings):
@@ -19,6 +24,8 @@ class TokenSettings(Settings):
     pad_id: int
     max_tokens: int
     lowercase: bool
+    # If set, a quantity's id is not the mask's but this plus its kind.
+    first_kind_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +60,9 @@ class ProblemTokenizer:
             position for position, (first, last) in enumerate(encoding.offsets) if first < end and last > begin
         ] or [len(ids) - 1]
         quantities = [position for position, token in enumerate(ids) if token == self._mask_id]
+        if self.settings.first_kind_id is not None:
+            for position, kind in zip(quantities, number_kinds(problem.values), strict=True):
+                ids[position] = self.settings.first_kind_id + kind
         return TokenizedProblem(problem, ids, quantities, range(question[0], question[-1] + 1))
 
     def words(self, problem: Problem) -> list[tuple[str, list[int]]]:
@@ -70,7 +80,7 @@ class ProblemTokenizer:
                     if first < word.end() and last > word.start()
                 ],
             )
-            for word in re.finditer(r"\S+", text)
+            for word in _WORD.finditer(text)
         ]
 
     def pad(self, batch: Sequence[TokenizedProblem]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

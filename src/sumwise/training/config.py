@@ -16,6 +16,8 @@ _PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets
 
 class TrainingSettings(Settings):
     epochs: int = Field(10, ge=1)
+    # A budget of training time, over all sittings. The run ends with it, and a linear schedule reaches zero by then.
+    minutes: float | None = Field(None, gt=0)
     batch_size: int = Field(16, ge=1)
     seed: int = Field(0, ge=0, lt=2**32)
     # For each source, the share of its rows that an epoch sees (1 if not named). Rows take turns.
@@ -41,6 +43,8 @@ class TrainingSettings(Settings):
 
     # Validate on no more than this many rows of each source.
     validation_rows: int = Field(1000, ge=1)
+    # Processes that share ATHENA's search, which otherwise keeps a GPU waiting. They do not change the result.
+    workers: int = Field(0, ge=0, le=64)
     checkpoint_minutes: float = Field(5.0, ge=0)
 
 

@@ -1,5 +1,6 @@
 """The training loop, for every architecture."""
 
+import gc
 import math
 import platform
 import sys
@@ -28,6 +29,18 @@ from sumwise.training.schedule import Schedule
 _TELLING_ROWS = 200
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A search makes many small objects and no cycles, so looking for garbage among them is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Trainer:
     """Keeps `out` a usable model folder, holding the best weights so far and the latest checkpoint."""
 
@@ -49,6 +62,8 @@ class Trainer:
         self._accelerator = Accelerator()
         if self._accelerator.num_processes > 1:
             raise SumwiseError("Training runs in one process. Start it without a distributed launcher.")
+        if self._accelerator.device.type == "cuda":
+            torch.set_float32_matmul_precision("high")
         if settings.frozen_layers:
             model.encoder.freeze(settings.frozen_layers)
         self._network = self._accelerator.prepare(model)
@@ -59,7 +74,7 @@ class Trainer:
 
     @property
     def is_finished(self) -> bool:
-        return self.state.progress.step >= self._schedule.total_steps
+        return self._schedule.share_done(self.state.progress.step, self.state.progress.seconds) >= 1
 
     def _new_optimizer(self) -> torch.optim.AdamW:
         settings, in_encoder = self._settings, set(self._model.encoder.parameters())
@@ -94,6 +109,7 @@ class Trainer:
         redraw = 1 if sys.stderr.isatty() else 30  # seconds; a log file keeps every redraw
         self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
         with (
+            self._model.helped_by(self._settings.workers),
             SummaryWriter(self._out / "logs", purge_step=first_step + 1, flush_secs=20) as self._log,
             tqdm(
                 total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
@@ -108,7 +124,7 @@ class Trainer:
                 epochs_done, into_epoch = divmod(self.state.progress.step, schedule.epoch_steps)
                 if not into_epoch:
                     self._end_epoch(epochs_done)
-                out_of_time = time.monotonic() - started >= time_limit
+                out_of_time = self.is_finished or time.monotonic() - started >= time_limit
                 if not into_epoch or out_of_time or time.monotonic() - saved >= 60 * self._settings.checkpoint_minutes:
                     self._checkpoint()
                     saved = time.monotonic()
@@ -118,17 +134,20 @@ class Trainer:
 
     def _remaining_batches(self) -> Iterator[list[int]]:
         first_epoch, done = divmod(self.state.progress.step, self._schedule.epoch_steps)
-        for epoch in range(first_epoch, self._settings.epochs):
+        for epoch in () if self.is_finished else range(first_epoch, self._settings.epochs):
             yield from self._schedule.batches(epoch)[done if epoch == first_epoch else 0 :]
 
     def _step(self, batch: list[int]) -> float:
         started, before = time.monotonic(), self.state.progress
         for group in self._optimizer.param_groups:
-            group["lr"] = group["peak_rate"] * self._schedule.rate_factor(before.step)
+            group["lr"] = group["peak_rate"] * self._schedule.rate_factor(before.step, before.seconds)
         self._network.train()
-        loss = self._network([self._course.lessons[position] for position in batch])
-        if not loss.isfinite():
-            raise SumwiseError(f"The loss became {loss.item()} at step {before.step + 1}. Lower the learning rate.")
+        with _without_collecting():
+            loss = self._network([self._course.lessons[position] for position in batch])
+        # Read before the backward pass, so that a GPU can finish that while the next batch is set up.
+        value = loss.item()
+        if not math.isfinite(value):
+            raise SumwiseError(f"The loss became {value} at step {before.step + 1}. Lower the learning rate.")
         self._accelerator.backward(loss)
         if self._settings.clip_norm:
             self._accelerator.clip_grad_norm_(self._trainable.values(), self._settings.clip_norm)
@@ -138,9 +157,9 @@ class Trainer:
         self._update(
             progress=Progress(step=before.step + 1, problems_seen=before.problems_seen + len(batch), seconds=seconds)
         )
-        self._log.add_scalar("train/loss", loss.item(), before.step + 1)
+        self._log.add_scalar("train/loss", value, before.step + 1)
         self._log.add_scalar("train/learning_rate", self._optimizer.param_groups[0]["lr"], before.step + 1)
-        return loss.item()
+        return value
 
     def _end_epoch(self, epochs_done: int) -> None:
         weights = self._snapshot()

@@ -1,4 +1,4 @@
-"""Which lessons each step sees, and at what learning rate. Both depend on the settings alone, so resuming is exact."""
+"""Which lessons each step sees, and at what learning rate. Neither depends on chance, so resuming is exact."""
 
 import math
 import random
@@ -48,12 +48,16 @@ class Schedule:
     def first_averaged_epoch(self) -> int:
         return max(0, self._settings.epochs - self._settings.average_epochs)
 
-    def rate_factor(self, step: int) -> float:
+    def share_done(self, step: int, seconds: float) -> float:
+        minutes = self._settings.minutes
+        return max(step / self.total_steps, seconds / 60 / minutes if minutes else 0)
+
+    def rate_factor(self, step: int, seconds: float = 0) -> float:
         settings = self._settings
         # A short run must not spend itself on warming up.
         warmth = min(1, (step + 1) / (min(settings.warmup_steps, self.total_steps // 10) + 1))
         if settings.schedule == "linear":
-            return warmth * (1 - step / self.total_steps)
+            return warmth * (1 - self.share_done(step, seconds))
         epoch = min(step // self.epoch_steps, self.first_averaged_epoch)  # decay stops when averaging starts
         return warmth * settings.decay_factor ** (epoch // settings.decay_epochs)
 
