@@ -10,13 +10,19 @@ LANGUAGES = {"en": "English", "zh": "Chinese"}
 
 _HAN = re.compile(f"[{HAN}]")
 _KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]")
+_CHINESE_MARK = re.compile("[。．，、？：（）]")
 _WORD = re.compile(rf"[^\W\d_{HAN}]{{2,}}")
 
 
-def detect_language(text: str) -> str:
-    """A key of `LANGUAGES`. Raises `Refusal` for a text in any other script."""
+def detect_language(text: str, default: str = "en") -> str:
+    """A key of `LANGUAGES`; `default` for a bare sum, which any language may claim.
+
+    Raises `Refusal` for a text in any other script.
+    """
     han = len(_HAN.findall(text))
     others = [letter for letter in _HAN.sub("", text) if letter.isalpha()]
+    if not han and not others:
+        return "zh" if _CHINESE_MARK.search(text) else default
     latin = sum(letter.isascii() or "LATIN" in unicodedata.name(letter, "") for letter in others)
     # A character says about as much as a word, so a name or a unit in the other script does not tip the balance.
     if han > len(_WORD.findall(text)):

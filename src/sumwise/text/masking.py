@@ -4,12 +4,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from sumwise.text.chinese import spelling
 from sumwise.text.english.quantities import CURRENCY_SIGNS
 from sumwise.text.folding import fold
-from sumwise.text.problem import Problem
-
-# Marks a quantity. It is a control character, and those are removed from the user's own text.
-MASK = "\x1a"
+from sumwise.text.problem import MASK, Problem
 
 _ONE_CURRENCY = str.maketrans(dict.fromkeys(CURRENCY_SIGNS, "$"))
 _PIECE = re.compile(r"[^\W\d_]+|\d+|\S")
@@ -32,21 +30,28 @@ def mask_quantities(problem: Problem, *, lowercase: bool) -> MaskedText:
         for span in ((problem.start, begin), (begin, end), (end, len(problem.text)))
     )
     # The question's last token becomes the goal vector, so it is always a mark.
-    if not question.endswith(("?", ".")):
+    if problem.language == "zh":
+        question = spelling.as_question(question)
+    elif not question.endswith(("?", ".")):
         question = question.rstrip("!") + "?"
     offset = len(before) + bool(before)
     return MaskedText(" ".join(filter(None, (before, question, after))), (offset, offset + len(question)))
 
 
 def _masked(problem: Problem, begin: int, end: int, *, lowercase: bool) -> str:
+    is_chinese = problem.language == "zh"
+    printable = spelling.printable if is_chinese else _printable
     pieces = []
     for quantity in problem.quantities:
         if begin <= quantity.start < end:
-            pieces += [_printable(problem.text[begin : quantity.start]), MASK, quantity.unit]
+            pieces += [printable(problem.text[begin : quantity.start]), MASK, quantity.unit]
             begin = quantity.end
-    text = " ".join([*pieces, _printable(problem.text[begin:end])])
+    text = " ".join([*pieces, printable(problem.text[begin:end])])
+    text = text.lower() if lowercase else text
+    if is_chinese:
+        return spelling.respell(text)
     # Parting every symbol from its word also keeps a typed "<mask>" from reading as the special token.
-    spaced = " ".join(_PIECE.findall(text.lower() if lowercase else text))
+    spaced = " ".join(_PIECE.findall(text))
     return _BRACKETED_MASK.sub(MASK, _SPACE_TO_CLOSE.sub("", spaced))
 
 

@@ -10,6 +10,9 @@ MAX_CHARACTERS = 2000
 MAX_QUANTITIES = 20
 MAX_DIGITS = 100
 
+# Marks a quantity in masked text. Like any control character, it is removed from the user's own text.
+MASK = "\x1a"
+
 
 class Kind(Enum):
     """How a quantity was written."""

@@ -2,14 +2,15 @@
 
 import re
 
-from sumwise.text.chinese.measures import CLASSIFIER, MEASURE, UNIT
+from sumwise.text.chinese.measures import MEASURE, UNIT
 from sumwise.text.chinese.numerals import NUMERALS
 
 _WORDED = f"[{NUMERALS}]+"
 _LABEL = re.compile(
-    rf"""(?:\d|{_WORDED})(?:[、和至到~-](?:\d|{_WORDED}))*年级
+    rf"""(?:\d\d?、){{0,11}}\d\d?(?:年级|月份) | (?:{_WORDED}[、和至到~-]){{0,11}}{_WORDED}(?:年级|月份)
+       | [一二三四五六]年(?=\(\d|[一二三四五六\d]班) | 十[一二三四五六七八九]大(?![箱袋盒包筐桶瓶杯碗块车])
        | (?:(?<=[{NUMERALS}级])\(\d\d?\)|\(\d\d?\)(?=班)|(?<=[{NUMERALS}级])\d\d?班)
-       | (?:\d\d?|{_WORDED})月份 | {_WORDED}月(?:{_WORDED}[日号])?
+       | {_WORDED}月(?:{_WORDED}[日号])?
        | \d+(?:号(?:楼|线|车|门|厅)|路(?:公|汽|电)[交共车]?)
        | [kcdm]?m\^?[23](?![\d.]) | mp[345](?!\d)
        | (?:星期|(?<![每一这上下本两\d])周|礼拜)[一二三四五六](?![十百千]|{MEASURE})
@@ -18,7 +19,9 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _DATE = re.compile(r"(?:19|20)\d\d年(?:\d\d?月(?:\d\d?[日号])?)?|\d\d?月(?:\d\d?[日号])?")
-_ASKS_FOR_TIME = re.compile(r"(?:多少|几|\(\))个?(?:周?年|周?岁|天|月)|哪一?年|年龄|利[息率]")
+_ASKS_FOR_TIME = re.compile(r"(?:多少|几|\(\))个?(?:周?年|周?岁|天|月)|哪一?年|年龄|出生|利[息率]")
+_AGE = re.compile("岁|年前")
+_RANGE = re.compile(r"\d[至到~-]\Z")
 
 _MEASURE, _UNIT = re.compile(MEASURE), re.compile(UNIT)
 _ARITHMETIC_BEFORE = re.compile(r"(?:[加减乘除]上?|减去|[乘除]以|等于|[-+*/×÷=])$")
@@ -29,16 +32,19 @@ _PLACE_IN_A_ROW = re.compile(r"(?:到了?|排在?|住在?|[数起]是?)第?$")
 _CHANGE = re.compile(r"(?:[了走掉去出剩下多少来给加进入用要需]|给[^\W\d]{1,3})$")
 _POINTS_BACK = re.compile(r"(?:[这那每同另某任哪各]|其中|最后|[甲乙丙丁ab]、?[乙丙丁bc])$")
 _BOTH = re.compile(r"[人车队船头位组]|个?(?:数|班|车间|仓库|年级)")
+_PAIR = re.compile("之间|相[差距]")
 _AMOUNT_IN_DIGITS = re.compile(r"\d")
 
 
 def skip_label(text: str, at: int) -> int | None:
     """The end of the name or date that starts here, if one does."""
+    if _RANGE.search(text, max(0, at - 2), at):  # 1-6月份 is six months
+        return None
     if label := _LABEL.match(text, at):
         return label.end()
     date = _DATE.match(text, at)
-    # Two dates may be there to be subtracted.
-    if date and not (len(_DATE.findall(text)) > 1 and _ASKS_FOR_TIME.search(text)):
+    # A date may be there to have another date, or an age, taken from it.
+    if date and not (_ASKS_FOR_TIME.search(text) and (len(_DATE.findall(text)) > 1 or _AGE.search(text))):
         return date.end()
     return None
 
@@ -57,6 +63,8 @@ def is_no_quantity(text: str, at: int, end: int) -> bool:
         return not _is_operand(text, before, end)
     if numeral in "零〇":
         return True
+    if numeral + measure[0] == "四周":  # also "all around"
+        return not (_CHANGE.search(before) or re.search("[每几少]周", text))
     if numeral == "二":  # a count of two is 两; 二 numbers things, as in 二组
         return not _UNIT.match(text, end)
     if numeral in "一两":
@@ -81,7 +89,9 @@ def _is_article(text: str, before: str, numeral: str, measure: re.Match[str]) ->
     if is_change and _CLAUSE_END.match(text, measure.end()):
         return False  # 吃了一个
     if numeral == "两":
-        if _UNIT.fullmatch(measure[0]) or re.fullmatch(CLASSIFIER, measure[0]) is None:
+        if _PAIR.match(text, measure.end()):
+            return True
+        if _UNIT.fullmatch(measure[0]):
             return f"第二{measure[0]}" in text
         is_counted = is_change or before.endswith(("买", "有", "成")) or not _AMOUNT_IN_DIGITS.search(text)
         return not is_counted or (not is_change and bool(_BOTH.match(text, measure.start())) and before[-1:] != "有")

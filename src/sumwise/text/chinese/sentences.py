@@ -11,9 +11,10 @@ _EXERCISE_NUMBER = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^。?!.]|(?<=\d)\.(?=\d))+[。?!.]*")
 _CLAUSE = re.compile(r"(?:[^,，;]|(?<=\d),(?=\d{3}))+")
-_HOW_MANY = re.compile(r"多少|(?<![十好茶这那前])几(?!何|乎)|多[长远高重宽深厚久大](?!\d)|\(\)|_|=(?=[。?.]|$)")
+_HOW_MANY = re.compile(r"多少|什么数|(?<![十好茶这那前])几(?!何|乎)|多[长远高重宽深厚久大](?!\d)|\(\)|_|=(?=[。?.]|$)")
 # 几 also means "a few", so it counts as a further question only near the end of its clause.
-_FEW = re.compile(r"几(?!分之).{5,}")
+_FEW = re.compile(r"几(?!分之).{5,}|几.{1,3}后|的几.")
+_BLANK_FOR_THE_ANSWER = re.compile(r"答:|列式|算式:|(?:多少|\(\)|_+)[。.]?$")
 _COMMAND = re.compile(r"(?<![要需请追供])求|计算(?![机器])|^问")
 _NOTE = re.compile(r"(?<=[。?.])\(.*\)[。.]?$|(?<=[?])答:.*|\([^()]*[^\W\da-z][^()]*\)[。.]?$")
 
@@ -28,7 +29,7 @@ def find_question(text: str, start: int) -> tuple[tuple[int, int], int]:
     note = _NOTE.search(text, start + 1)
     # A note after the question, such as (得数保留整数), is not part of it.
     stop = note.start() if note and not _asks_only_in(note, text) else len(text)
-    sentences = [match for match in _SENTENCE.finditer(text, start, stop) if any(map(str.isalnum, match[0]))]
+    sentences = [match for match in _SENTENCE.finditer(text, start, stop) if match[0].strip("\"'()")]
     clauses = [(clause, sentence) for sentence in sentences for clause in _CLAUSE.finditer(text, *sentence.span())]
     if not clauses:
         return (start, len(text)), 0
@@ -47,4 +48,6 @@ def _asks_only_in(note: re.Match[str], text: str) -> bool:
 
 
 def _is_question(clause: str) -> bool:
-    return "?" in clause or bool(_HOW_MANY.search(_FEW.sub("", clause))) or "多少" in clause
+    if _BLANK_FOR_THE_ANSWER.match(clause):
+        return False
+    return "?" in clause or "多少" in clause or bool(_HOW_MANY.search(_FEW.sub("", clause)))

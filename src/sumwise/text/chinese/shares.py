@@ -12,14 +12,15 @@ from sumwise.text.problem import Kind
 
 _BRACKETED = re.compile(r"\((\d+)/(\d+)\)|\(\((\d+)\)/\((\d+)\)\)")
 _SLASHED = re.compile(r"(?<![/^])(\d+)/(\d+)(?!\.?\d|[/^%]|,\d{3})")
+_DIVIDES = re.compile(rf"{_BRACKETED.pattern}|商(?![店场品家人城贩业厦])")
 _COUNTED = re.compile(rf"{MEASURE}|[a-z]")
 _TENTHS = rf"[{DIGITS[1:]}两1-9]"
 _DISCOUNT = re.compile(rf"({_TENTHS})(?:[.点]?([{DIGITS}0-9]))?折(?![叠纸线扇痕])")
 _PARTS_IN_TEN = re.compile(
-    rf"({_TENTHS}|十)(?:\.(\d))?成(?![人年本员绩品功为立长群熟套])(?:([{DIGITS[1:]}1-9半])(?![\d.]))?"
+    rf"({_TENTHS}|十)(?:\.(\d))?成(?![人年本员绩品功为立长群熟套相])(?:([{DIGITS[1:]}1-9半])(?![\d.]))?"
 )
 _HALF = re.compile(rf"一半|(?<![上下前后大多小])半(?:数|价|(?={MEASURE})(?!圈|场|边|面|球|夜|点|角))")
-_AND_A_HALF = re.compile(rf"({MEASURE})半(?![径圆价])")
+_AND_A_HALF = re.compile(rf"({MEASURE})半(?![径圆价导场成球])")
 
 
 def read_share(text: str, at: int) -> Reading | None:
@@ -55,7 +56,7 @@ def _read_fraction(text: str, at: int) -> Reading | None:
     fraction = read_fraction(slashed[0], 0)
     # A text that brackets its fractions means a division by a bare slash, and so does "the quotient of 28/7".
     is_amount = _COUNTED.match(text, slashed.end()) or re.match(f"[{HAN}]的", text[max(0, at - 2) : at])
-    if fraction and (is_amount or (fraction.value < 1 and not _BRACKETED.search(text))):
+    if fraction and (is_amount or (fraction.value < 1 and not _DIVIDES.search(text))):
         return fraction._replace(end=slashed.end())
     return None
 
@@ -79,8 +80,8 @@ def _read_worded_fraction(text: str, at: int) -> Reading | None:
 def _read_tenths(text: str, at: int) -> Reading | None:
     """八五折 is a price of 85%, and 二成五 is 25%."""
     match = _DISCOUNT.match(text, at) or _PARTS_IN_TEN.match(text, at)
-    if not match or match[0] == "10折":
-        return match and _percent(Fraction(1), match.end())
+    if not match:
+        return None
     tenths, *rest = (spelled_digits(group.replace("半", "5")) for group in match.groups() if group)
     return _percent(Fraction(f"{tenths}.{''.join(rest) or 0}") / 10, match.end())
 
