@@ -160,7 +160,7 @@ def test_further_cases():
         ("9" * 101 + " figs", "100 digits"),
         ("1e999999999 figs", "100 digits"),
         ("What is 5/0?", "division by zero"),
-        ("姐姐有9支笔，弟弟有4支笔，一共有多少支笔？", "not in English"),
+        ("У Маши 9 ручек, а у Пети 4. Сколько всего?", "not in English or Chinese"),
     ],
 )
 def test_refuses_with_the_cause(text, cause):

@@ -13,7 +13,9 @@ from sumwise.errors import ModelError, SumwiseError
 from sumwise.text.tokens import ProblemTokenizer
 
 MANIFEST = "manifest.json"
-BUNDLED_ENGLISH = Path(__file__).parent.parent / "assets" / "english"
+_ASSETS = Path(__file__).parent.parent / "assets"
+# By language.
+BUNDLED = {"en": _ASSETS / "english", "zh": _ASSETS / "chinese"}
 
 
 def _sha256(path: Path) -> str:
@@ -38,9 +40,12 @@ class ModelFolder:
 
     @classmethod
     def named(cls, model: str | Path | None) -> "ModelFolder":
-        """A folder's path; or the bundled model, for None or for "english" where no folder has that name."""
-        if model is None or (str(model) == BUNDLED_ENGLISH.name and not Path(model).exists()):
-            return cls(BUNDLED_ENGLISH)
+        """A folder's path; or a bundled model's name, where no folder has that name. None is "english"."""
+        if model is None:
+            return cls(BUNDLED["en"])
+        for bundled in BUNDLED.values():
+            if str(model) == bundled.name and not Path(model).exists():
+                return cls(bundled)
         return cls(Path(model).expanduser())
 
     def _read_manifest(self) -> Manifest:

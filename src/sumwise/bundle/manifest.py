@@ -41,6 +41,7 @@ class StoredFile(Settings):
 class Manifest(Settings):
     format_version: int = FORMAT_VERSION
     architecture: str
+    # Of the training data: "en", "zh", or several with the commonest first, as in "zh+en".
     language: str = "en"
     # The architecture's own settings, constants and thresholds included.
     settings: dict[str, Any]
@@ -50,3 +51,7 @@ class Manifest(Settings):
     training: tuple[TrainingRecord, ...] = ()
     # By role, such as "tokenizer" or "weights".
     files: dict[str, StoredFile] = Field(default_factory=dict)
+
+    @property
+    def languages(self) -> list[str]:
+        return self.language.split("+")

@@ -8,13 +8,15 @@ import typer
 from tqdm import tqdm
 
 from sumwise.atomic import replacing
-from sumwise.bundle import ModelFolder
+from sumwise.bundle import BUNDLED, ModelFolder, TrainingRecord
 from sumwise.cli.options import JsonOption, ModelOption, check_output
 from sumwise.cli.terminal import plain, show, show_table, warn
+from sumwise.data.rows import Row
 from sumwise.errors import SumwiseError
 from sumwise.evaluation.overlap import trained_on
 from sumwise.evaluation.scoring import attempt, is_labelled, summarize
-from sumwise.loading import solver_for
+from sumwise.loading import solver_named
+from sumwise.text.language import main_languages
 
 
 def evaluate(
@@ -32,7 +34,7 @@ def evaluate(
 
     if out:
         check_output(out, Path(data))
-    folder, data_set = ModelFolder.named(model), open_data(data)
+    data_set = open_data(data)
     split = split or data_set.scored_split
     rows = data_set.rows(split)
     unlabelled = [row for row in rows if not is_labelled(row)]
@@ -42,10 +44,10 @@ def evaluate(
         warn(f"Warning: {len(unlabelled)} rows have no readable answer and count as wrong.")
         for row in unlabelled[:10]:
             warn(f"  Row {row.id}: {row.fault or 'it has no answer'}.")
-    if overlap := trained_on(folder.manifest.training, data_set.name, split, rows):
+    if overlap := trained_on(_training(model, rows), data_set.name, split, rows):
         warn(f"Warning: this model has trained on {', '.join(overlap)}, so this is not a held-out score.")
 
-    attempts = attempt(solver_for(folder, through_torch=through_torch), rows)
+    attempts = attempt(solver_named(model, through_torch=through_torch), rows)
     outcomes = list(tqdm(attempts, total=len(rows), unit="problem", disable=None, leave=False))
     if out:
         with replacing(out) as scratch:
@@ -55,6 +57,13 @@ def evaluate(
         print(json.dumps({"data": data_set.name, "split": split, **scores}))
     else:
         _show_scores(f"{data_set.name} ({split})", scores)
+
+
+def _training(model: str | None, rows: list[Row]) -> list[TrainingRecord]:
+    """Of the model, or of the bundled ones that will solve `rows`."""
+    bundled = (BUNDLED[language] for language in main_languages(row.text for row in rows))
+    folders = [ModelFolder.named(model)] if model else [ModelFolder(path) for path in bundled if path.is_dir()]
+    return [record for folder in folders for record in folder.manifest.training]
 
 
 def _show_scores(name: str, scores: dict[str, Any]) -> None:

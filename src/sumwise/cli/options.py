@@ -12,7 +12,8 @@ from sumwise.data.files import STANDARD_INPUT
 from sumwise.errors import SumwiseError
 
 ModelOption = Annotated[
-    str | None, typer.Option("--model", metavar="DIR", help="A model folder. Default: the bundled model.")
+    str | None,
+    typer.Option("--model", metavar="DIR", help="A model folder. Default: the bundled model of each text's language."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line, and nothing else.")]
 OutOption = Annotated[

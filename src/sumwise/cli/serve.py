@@ -5,11 +5,10 @@ from typing import Annotated
 
 import typer
 
-from sumwise.bundle import ModelFolder
 from sumwise.cli.options import ModelOption
 from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError
-from sumwise.loading import solver_for
+from sumwise.loading import solver_named
 
 
 def serve(
@@ -24,7 +23,9 @@ def serve(
 
     from sumwise.web.app import create_app
 
-    app = create_app(solver_for(ModelFolder.named(model)))
+    solver = solver_named(model)
+    solver.solve(["1 + 1"])  # loads the default model now, so that a damaged one stops the start
+    app = create_app(solver)
     is_ipv6 = ":" in host
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)

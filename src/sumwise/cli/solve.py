@@ -8,14 +8,13 @@ from typing import Annotated
 import typer
 
 from sumwise.atomic import replacing
-from sumwise.bundle import ModelFolder
 from sumwise.cli.describe import describe
 from sumwise.cli.options import JsonOption, ModelOption, OutOption, check_output
 from sumwise.cli.terminal import show, warn
 from sumwise.cli.worksheet import run_file
 from sumwise.data.files import STANDARD_INPUT, read_text
 from sumwise.errors import SumwiseError
-from sumwise.loading import solver_for
+from sumwise.loading import solver_named
 from sumwise.web.page import explanation, saved_page
 
 _REFUSED = 1
@@ -55,7 +54,7 @@ def _solve_one(text: str, model: str | None, explain: Path | None, as_json: bool
         check_output(explain)
         if explain.suffix.lower() not in (".html", ".htm"):
             raise SumwiseError(f"--explain writes a web page, so end its name in .html, unlike {explain}.")
-    solver = solver_for(ModelFolder.named(model))
+    solver = solver_named(model)
     (solution,) = solver.solve([text])
     if as_json:
         print(json.dumps(solution.to_dict()))

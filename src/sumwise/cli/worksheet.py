@@ -9,13 +9,12 @@ from pathlib import Path
 from rich.text import Text
 from tqdm import tqdm
 
-from sumwise.bundle import ModelFolder
 from sumwise.cli.describe import describe, describe_check
 from sumwise.cli.options import check_output
 from sumwise.cli.terminal import plain, show, warn
 from sumwise.data.files import open_worksheet
 from sumwise.data.files.fields import answer_columns
-from sumwise.loading import solver_for
+from sumwise.loading import solver_named
 from sumwise.results import save, work_through
 from sumwise.results.result import Result
 
@@ -44,7 +43,7 @@ def run_file(file: Path, model: str | None, out: Path | None, *, as_json: bool, 
             warn(f'Warning: {worksheet.name} has no column called "answer", so there is nothing to check.')
         elif checking and worksheet.answer_columns != answer_columns(worksheet.columns):
             warn(f"Checking the column {worksheet.answer_columns[0]}.")
-        results = work_through(worksheet, solver_for(ModelFolder.named(model)), checking=checking)
+        results = work_through(worksheet, solver_named(model), checking=checking)
         # Rows that scroll past in the terminal are their own progress bar.
         scrolls = sys.stdout.isatty() and (as_json or not out)
         results = reported(tqdm(results, total=worksheet.size, unit="problem", disable=scrolls or None, leave=False))

@@ -13,7 +13,7 @@ from sumwise.results.result import Result
 from sumwise.results.tables import write_csv, write_jsonl, write_tsv, write_xlsx
 from sumwise.solving.checking import check
 from sumwise.solving.rows import attempt_rows
-from sumwise.solving.solver import ModelSolver
+from sumwise.solving.solver import OpenSolver
 
 WRITERS: dict[str, Callable[[Worksheet, Iterable[Result], IO[bytes]], None]] = {
     ".csv": write_csv,
@@ -24,7 +24,7 @@ WRITERS: dict[str, Callable[[Worksheet, Iterable[Result], IO[bytes]], None]] = {
 }
 
 
-def work_through(worksheet: Worksheet, solver: ModelSolver, *, checking: bool) -> Iterator[Result]:
+def work_through(worksheet: Worksheet, solver: OpenSolver, *, checking: bool) -> Iterator[Result]:
     entries, ahead = tee(worksheet)
     for entry, attempt in zip(entries, attempt_rows(solver, (entry.row for entry in ahead)), strict=True):
         yield Result(entry, attempt.solution, check(attempt, entry.row) if checking else None)

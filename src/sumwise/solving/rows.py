@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sumwise.data.rows import Row
 from sumwise.solving.solution import Solution, Solver
-from sumwise.solving.solver import Attempt, ModelSolver
+from sumwise.solving.solver import Attempt, OpenSolver
 
 Result = TypeVar("Result")
 
@@ -19,7 +19,7 @@ def solve_rows(solver: Solver, rows: Iterable[Row]) -> Iterator[Solution]:
     return (_refusal(row) or solution for row, solution in _in_chunks(solver.solve, rows))
 
 
-def attempt_rows(solver: ModelSolver, rows: Iterable[Row]) -> Iterator[Attempt]:
+def attempt_rows(solver: OpenSolver, rows: Iterable[Row]) -> Iterator[Attempt]:
     for row, attempt in _in_chunks(solver.attempt, rows):
         yield attempt._replace(solution=_refusal(row) or attempt.solution)
 

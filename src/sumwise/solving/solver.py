@@ -11,9 +11,10 @@ from sumwise.expr import Undefined
 from sumwise.search.ranking import Guess, Thinking
 from sumwise.solving.confidence import calibrated
 from sumwise.solving.picture import picture
-from sumwise.solving.solution import Alternative, Quantity, Solution
+from sumwise.solving.solution import Alternative, Quantity, Solution, Solver
 from sumwise.solving.steps import work_out
 from sumwise.text import Problem, read_problem
+from sumwise.text.language import LANGUAGES
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
 _BATCH_TOKENS = 640
@@ -45,8 +46,31 @@ class Attempt(NamedTuple):
     guesses: Sequence[Guess] = ()
 
 
+class OpenSolver(Solver, Protocol):
+    """A solver that also shows what its solutions were made from."""
+
+    def attempt(self, problems: Iterable[str]) -> list[Attempt]: ...
+
+    def picture(self, text: str) -> dict[str, Any] | None: ...
+
+
+def as_texts(problems: Iterable[str]) -> list[str]:
+    if isinstance(problems, str):
+        raise TypeError("solve takes a list of texts; for one problem, pass [text]")
+    texts = list(problems)
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"a problem must be a str, not {type(text).__name__}")
+    return texts
+
+
+def refused(refusal: Refusal) -> Attempt:
+    return Attempt(Solution(status="refused", reason=str(refusal)))
+
+
 class ModelSolver:
-    def __init__(self, model: Guesser, calibration: Calibration) -> None:
+    def __init__(self, model: Guesser, calibration: Calibration, languages: Sequence[str] = tuple(LANGUAGES)) -> None:
+        self._languages = languages
         self._model = model
         self._calibration = calibration
 
@@ -56,30 +80,36 @@ class ModelSolver:
     def picture(self, text: str) -> dict[str, Any] | None:
         """The text's thought expansion; None if the text is refused unread, or the model has none."""
         try:
-            tokens = self._model.tokenizer(read_problem(text))
+            tokens = self._tokens(text)
         except Refusal:
             return None
         model = self._model
         return picture(model.think(tokens), tokens, self._model.tokenizer) if isinstance(model, Thinker) else None
 
     def attempt(self, problems: Iterable[str]) -> list[Attempt]:
-        if isinstance(problems, str):
-            raise TypeError("solve takes a list of texts; for one problem, pass [text]")
         attempts: dict[int, Attempt] = {}
         readable: dict[int, TokenizedProblem] = {}
-        for position, text in enumerate(problems):
-            if not isinstance(text, str):
-                raise TypeError(f"a problem must be a str, not {type(text).__name__}")
+        for position, text in enumerate(as_texts(problems)):
             try:
-                readable[position] = self._model.tokenizer(read_problem(text))
+                readable[position] = self._tokens(text)
             except Refusal as refusal:
-                attempts[position] = Attempt(Solution(status="refused", reason=str(refusal)))
+                attempts[position] = refused(refusal)
         for positions in _like_lengths(readable):
             guesses = self._model.guess([readable[position] for position in positions])
             for position, ranked in zip(positions, guesses, strict=True):
                 problem = readable[position].problem
                 attempts[position] = Attempt(self._word(problem, ranked), problem, ranked)
         return [attempts[position] for position in range(len(attempts))]
+
+    def _tokens(self, text: str) -> TokenizedProblem:
+        problem = read_problem(text, self._languages)
+        if problem.language not in self._languages:
+            name, known = (
+                LANGUAGES[problem.language],
+                " and ".join(LANGUAGES.get(code, code) for code in self._languages),
+            )
+            raise Refusal(f"The text is in {name}, and this model knows only {known}. Use a model trained on {name}.")
+        return self._model.tokenizer(problem)
 
     def _word(self, problem: Problem, guesses: list[Guess]) -> Solution:
         quantities = tuple(Quantity(q.text, str(q.value), q.start, q.end) for q in problem.quantities)

@@ -1,20 +1,27 @@
 """The limits on a problem, and the choice of reader."""
 
+from collections.abc import Collection
+
 from sumwise.errors import Refusal
 from sumwise.text import chinese, english
-from sumwise.text.language import detect_language
+from sumwise.text.language import LANGUAGES, detect_language
 from sumwise.text.problem import MAX_CHARACTERS, MAX_QUANTITIES, Problem
 
 _READERS = {"en": english.read, "zh": chinese.read}
 
 
-def read_problem(text: str, default_language: str = "en") -> Problem:
-    """Raises `Refusal` for text that is empty, past a limit, in an unknown script or without numbers."""
+def language_of(text: str, preferred: Collection[str] = tuple(LANGUAGES)) -> str:
+    """`preferred` is for a bare sum. Raises `Refusal` for text that is empty, too long or in an unknown script."""
     if len(text) > MAX_CHARACTERS:
         raise Refusal(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,} for a problem.")
-    if not text.strip():
+    if not any(char.isprintable() for char in "".join(text.split())):
         raise Refusal("The text is empty. Type a word problem.")
-    problem = _READERS[detect_language(text, default_language)](text)
+    return detect_language(text, preferred)
+
+
+def read_problem(text: str, preferred: Collection[str] = tuple(LANGUAGES)) -> Problem:
+    """Raises `Refusal` for text that is empty, past a limit, in an unknown script or without numbers."""
+    problem = _READERS[language_of(text, preferred)](text)
     if not problem.quantities:
         aside = " Clock times, dates and ordinals do not count." if any(map(str.isdecimal, text)) else ""
         raise Refusal(f"No numbers were found in the text, so there is nothing to calculate with.{aside}")

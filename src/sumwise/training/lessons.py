@@ -13,6 +13,7 @@ from sumwise.errors import UnusableRow
 from sumwise.evaluation.scoring import expected_answer
 from sumwise.expr import to_prefix
 from sumwise.models.base import Lesson, Model
+from sumwise.text.language import main_languages
 
 
 def split_rows(data: DataSet, validation_limit: int) -> tuple[list[Row], list[Row]]:
@@ -43,6 +44,7 @@ class Course:
         # Positions in `lessons`, by source.
         self.sources: dict[str, list[int]] = {}
         self.unusable: list[tuple[Row, str]] = []
+        self.languages = main_languages(row.text for row in rows)
         for row in rows:
             try:
                 self.lessons.append(model.prepare(row))

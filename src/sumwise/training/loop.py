@@ -232,7 +232,8 @@ class Trainer:
             validation_accuracy=selection.accuracy,
         )
         with self._holding(weights):
-            save_model(self._model, self._out, selection.calibration, (*self.state.inherited, record))
+            history = (*self.state.inherited, record)
+            save_model(self._model, self._out, selection.calibration, history, self._course.languages)
 
     def _checkpoint(self) -> None:
         device = self._accelerator.device

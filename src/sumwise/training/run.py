@@ -17,6 +17,7 @@ from sumwise.solving.solver import ModelSolver
 from sumwise.training.answers_only import FOUND_EQUATIONS, lacks_equation, read_found, with_equations, write_found
 from sumwise.training.checkpoint import CHECKPOINT, Request, RunState, read_state
 from sumwise.training.export import ExportError, add_graphs
+from sumwise.training.languages import check_encoder
 from sumwise.training.lessons import Course, fingerprint, split_rows
 from sumwise.training.loop import Trainer
 
@@ -69,6 +70,7 @@ def train(order: Order, report: Callable[[str], None]) -> None:
         )
         report(f"Found equations for {found:,} of the {answers_only:,} rows that have only an answer.")
     model = model or architecture.create(request.config.model, training)
+    check_encoder(model.tokenizer.tokenizer, training)
 
     course = Course(model, training)
     _describe(course, len(validation), report)

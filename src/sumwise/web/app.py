@@ -14,7 +14,7 @@ from sumwise.data.files.fields import Record, to_row
 from sumwise.errors import SumwiseError
 from sumwise.solving.checking import check
 from sumwise.solving.solution import Solution
-from sumwise.solving.solver import ModelSolver
+from sumwise.solving.solver import OpenSolver
 from sumwise.web import page
 from sumwise.web.limits import AsciiJSON, Bounded, refusal
 from sumwise.web.schemas import AnsweredProblem, CheckedSolution, Fault, Problem, Problems, Solutions
@@ -37,7 +37,7 @@ _PAGE_HEADERS = {
 }
 
 
-def create_app(solver: ModelSolver) -> FastAPI:
+def create_app(solver: OpenSolver) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(title="sumwise", version=version("sumwise"), docs_url=None, redoc_url=None)
     app.add_middleware(Bounded)

@@ -11,7 +11,7 @@ from sumwise.errors import SumwiseError
 from sumwise.results import WRITERS, work_through
 from sumwise.solving.checking import Check
 from sumwise.solving.solution import Solution
-from sumwise.solving.solver import ModelSolver
+from sumwise.solving.solver import OpenSolver
 from sumwise.solving.wording import readable
 
 STATIC = Path(__file__).with_name("static")
@@ -21,12 +21,12 @@ _SELF_CONTAINED = "default-src 'none'; style-src 'unsafe-inline'; script-src 'un
 _DOWNLOADS = (".xlsx", ".csv", ".html")
 
 
-def explanation(solver: ModelSolver, text: str) -> dict[str, Any]:
+def explanation(solver: OpenSolver, text: str) -> dict[str, Any]:
     (solution,) = solver.solve([text])
     return {"text": text, "solution": _for_reading(solution), "picture": solver.picture(text)}
 
 
-def reviewed_worksheet(solver: ModelSolver, name: str, content: bytes) -> dict[str, Any]:
+def reviewed_worksheet(solver: OpenSolver, name: str, content: bytes) -> dict[str, Any]:
     """Its rows, and its results in each format, so that a download needs nothing kept on the server."""
     worksheet = Worksheet(name, io.BytesIO(content), checking=True)
     if worksheet.size > MAX_WORKSHEET_ROWS:

@@ -2,7 +2,7 @@
 
 import re
 
-from sumwise.text.chinese.measures import MEASURE, UNIT
+from sumwise.text.chinese.measures import CLASSIFIER, MEASURE, UNIT
 from sumwise.text.chinese.numerals import NUMERALS
 
 _WORDED = f"[{NUMERALS}]+"
@@ -12,9 +12,10 @@ _LABEL = re.compile(
        | (?:(?<=[{NUMERALS}级])\(\d\d?\)|\(\d\d?\)(?=班)|(?<=[{NUMERALS}级])\d\d?班)
        | {_WORDED}月(?:{_WORDED}[日号])?
        | \d+(?:号(?:楼|线|车|门|厅)|路(?:公|汽|电)[交共车]?)
-       | [kcdm]?m\^?[23](?![\d.]) | mp[345](?!\d)
+       | [kcdm]?m(?:\^|\*\*)?[23](?![\d.]) | mp[345](?!\d)
        | (?:星期|(?<![每一这上下本两\d])周|礼拜)[一二三四五六](?![十百千]|{MEASURE})
        | 十分(?![钟之米])(?=[^\W\d]) | 十一(?=["']|黄金|期间|长假|国庆|假期) | 十字 | 一一
+       | {_WORDED}位小?数 | 十分?位(?=[上是数和与])
        | (?<=[几数上]){_WORDED} | {_WORDED}几""",
     re.VERBOSE,
 )
@@ -32,6 +33,8 @@ _PLACE_IN_A_ROW = re.compile(r"(?:到了?|排在?|住在?|[数起]是?)第?$")
 _CHANGE = re.compile(r"(?:[了走掉去出剩下多少来给加进入用要需]|给[^\W\d]{1,3})$")
 _POINTS_BACK = re.compile(r"(?:[这那每同另某任哪各]|其中|最后|[甲乙丙丁ab]、?[乙丙丁bc])$")
 _BOTH = re.compile(r"[人车队船头位组]|个?(?:数|班|车间|仓库|年级)")
+_GROUPED = re.compile(rf"[装为分坐]?一{CLASSIFIER}(?!共)")
+_SMALLER_UNIT = re.compile(rf"零?(?:\d+|{_WORDED})[角分毛秒]")
 _PAIR = re.compile("之间|相[差距]")
 _AMOUNT_IN_DIGITS = re.compile(r"\d")
 
@@ -79,12 +82,26 @@ def _is_operand(text: str, before: str, end: int) -> bool:
     return bool(is_closed and (_ARITHMETIC_BEFORE.search(before) or _BARE_BEFORE.search(before)))
 
 
+def _is_measured(text: str, before: str, end: int) -> bool:
+    """长一米，or the first half of 一元二角."""
+    is_stated = before.endswith(tuple("长宽高深重是为有")) and text[end : end + 1] in ",，。.;"
+    return is_stated or bool(_SMALLER_UNIT.match(text, end))
+
+
 def _is_article(text: str, before: str, numeral: str, measure: re.Match[str]) -> bool:
     """Whether 一 means "a" or "each" here, or 两 "both"."""
     if measure[0] == "倍":
         return False
+    if (
+        numeral == "两"
+        and _GROUPED.match(text, measure.end())
+        and (before.endswith("每") or text[measure.end()] == "一")
+    ):
+        return False  # 两人一组
     if _POINTS_BACK.search(before):
         return True
+    if _UNIT.fullmatch(measure[0]) and _is_measured(text, before, measure.end()):
+        return False
     is_change = bool(_CHANGE.search(before))
     if is_change and _CLAUSE_END.match(text, measure.end()):
         return False  # 吃了一个
@@ -93,7 +110,7 @@ def _is_article(text: str, before: str, numeral: str, measure: re.Match[str]) ->
             return True
         if _UNIT.fullmatch(measure[0]):
             return f"第二{measure[0]}" in text
-        is_counted = is_change or before.endswith(("买", "有", "成")) or not _AMOUNT_IN_DIGITS.search(text)
+        is_counted = is_change or before.endswith(tuple("买有成分装放坐种做吃")) or not _AMOUNT_IN_DIGITS.search(text)
         return not is_counted or (not is_change and bool(_BOTH.match(text, measure.start())) and before[-1:] != "有")
     # One of the things that the problem counts: 又买来一本书, where it asks 多少本.
     is_asked = re.search(f"(?:多少|几){measure[0]}", text)

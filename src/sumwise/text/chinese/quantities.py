@@ -11,6 +11,7 @@ from sumwise.text.chinese.shares import extended, read_share
 from sumwise.text.english.digits import VULGAR_FRACTIONS, Reading
 
 _TOKEN = re.compile(rf"\d+|[{NUMERALS}]+|[a-z]+|\\[dt]?frac|星期|礼拜|[(周半俩仨{VULGAR_FRACTIONS}]")
+_KILO = re.compile("千([米克])")
 _CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)(?![\d:]|\.\d)")
 _TIME_OF_DAY = re.compile("[上中下]午|早[上晨]|晚上|傍晚|凌晨|出发|开[出始门]|到达|时间")
 _RATIOS = re.compile("比[是为例值=]|[之的]比|按")
@@ -49,7 +50,12 @@ def _read_amount(text: str, at: int) -> Reading | None:
         return None
     if longer := extended(text, number):
         return longer
-    return None if not text[at].isdecimal() and is_no_quantity(text, at, number.end) else number
+    if text[at].isdecimal():
+        return number
+    # 两千米 is both two kilometres and two thousand metres, so the question decides.
+    if (kilo := _KILO.match(text, number.end)) and re.search(f"(?:多少|几){kilo[1]}", text):
+        return Reading(number.value * 1000, number.end + 1)
+    return None if is_no_quantity(text, at, number.end) else number
 
 
 def _read_clock(text: str, at: int) -> Reading | None:

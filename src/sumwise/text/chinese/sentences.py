@@ -6,7 +6,8 @@ from sumwise.text.chinese.numerals import NUMERALS
 
 _EXERCISE_NUMBER = re.compile(
     rf"""(?:第(?:\d{{1,3}}|[{NUMERALS}]{{1,3}})题[.:、,，]|(?:例题?|练习|习题|问题|题目?)\d{{1,3}}[.:、](?!\d)
-       | \(\d{{1,3}}\)(?![班/*+×÷-]) | \d{{1,3}}(?:\)|[.、](?!\d)) | [一二三四五六七八九十]、(?![{NUMERALS}]) | [①-⑳])""",
+       | \(\d{{1,3}}\)(?![班/*+×÷-]) | \d{{1,3}}(?:\)|[.、](?!\d))
+       | [一二三四五六七八九十]、(?![{NUMERALS}]) | [①-⑳])""",
     re.VERBOSE,
 )
 _SENTENCE = re.compile(r"(?:[^。?!.]|(?<=\d)\.(?=\d))+[。?!.]*")
@@ -39,7 +40,7 @@ def find_question(text: str, start: int) -> tuple[tuple[int, int], int]:
     sure = [pair for pair in asking if "?" in pair[1][0] or pair[1] is sentences[-1] or "多少" in pair[0][0]]
     clause, sentence = (sure or marked or commands or asking or clauses)[-1]
     count = sum(_is_question(clause[0]) for clause, _ in sure)
-    return (clause.start(), sentence.end()), max(count, bool(marked or commands or asking))
+    return (clause.start(), sentence.end()), max(count, 1 if marked or commands or asking else 0)
 
 
 def _asks_only_in(note: re.Match[str], text: str) -> bool:

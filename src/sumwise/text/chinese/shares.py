@@ -17,7 +17,7 @@ _COUNTED = re.compile(rf"{MEASURE}|[a-z]")
 _TENTHS = rf"[{DIGITS[1:]}两1-9]"
 _DISCOUNT = re.compile(rf"({_TENTHS})(?:[.点]?([{DIGITS}0-9]))?折(?![叠纸线扇痕])")
 _PARTS_IN_TEN = re.compile(
-    rf"({_TENTHS}|十)(?:\.(\d))?成(?![人年本员绩品功为立长群熟套相])(?:([{DIGITS[1:]}1-9半])(?![\d.]))?"
+    rf"({_TENTHS}|十)(?:\.(\d))?成(?![人年本员绩品功为立长群熟套相])(?:([{DIGITS[1:]}1-9半])(?!\.?\d))?"
 )
 _HALF = re.compile(rf"一半|(?<![上下前后大多小])半(?:数|价|(?={MEASURE})(?!圈|场|边|面|球|夜|点|角))")
 _AND_A_HALF = re.compile(rf"({MEASURE})半(?![径圆价导场成球])")

@@ -20,7 +20,8 @@ _UNITS = {
 }
 _POWERS = {None: "", "2": "平方", "3": "立方"}
 _UNIT = re.compile(
-    rf"(?:(?<=[{MASK}少几每])|(?<![a-z])(?=[a-z]{{2}}))({'|'.join(_UNITS)})(?![a-z])(?:\^?([23]))?", re.IGNORECASE
+    rf"(?:(?<=[{MASK}少几每])|(?<![a-z])(?=[a-z]{{2}}))({'|'.join(_UNITS)})(?![a-z])(?:(?:\^|\*\*)?([23]))?",
+    re.IGNORECASE,
 )
 _IDLE_SPACE = re.compile(r"(?<![a-zA-Z]) | (?![a-zA-Z])")
 _BLANK_FRACTION = re.compile(r"\(*\(\)+/\(+\)+")
@@ -42,8 +43,8 @@ def printable(text: str) -> str:
 def respell(text: str) -> str:
     """Takes printable text with its masks."""
     text = _IDLE_SPACE.sub("", text)
-    text = _UNIT.sub(lambda unit: _POWERS[unit[2]] + _UNITS.get(unit[1].lower(), unit[1]), text)
     text = _IS.sub("是", _BLANK.sub("多少", _BLANK_FRACTION.sub("几分之几", text)))
+    text = _UNIT.sub(lambda unit: _POWERS[unit[2]] + _UNITS.get(unit[1].lower(), unit[1]), text)
     text = _FULL_STOP.sub("。", _BRACKETED_MASK.sub(MASK, text)).translate(_MARKS)
     return " ".join(_NOT_CHINESE.sub(r" \g<0> ", text).split())
 

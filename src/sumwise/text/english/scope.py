@@ -30,7 +30,7 @@ _TELLING_WORDS = 8
 def out_of_scope(text: str, question: tuple[int, int]) -> str | None:
     """Why no guess at this text should count as solved, in words for the user."""
     if len(_WORD.findall(text)) >= _TELLING_WORDS and not _ENGLISH.search(text):
-        return "The text does not seem to be English, the only language that can be read."
+        return "The text does not seem to be English or Chinese, the only languages that can be read."
     asked = text[question[0] : question[1]]
     if not _WANTS_AN_AMOUNT.search(asked):
         for wanted, cue in _NOT_A_NUMBER.items():
