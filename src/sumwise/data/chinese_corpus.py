@@ -3,11 +3,15 @@
 import re
 import unicodedata
 
-from sumwise.data.chinese_suite import BENCHMARKS, SUITE_ZH
+from sumwise.data.chinese_suite import BENCHMARKS, SOURCES, SUITE_ZH, suite_rows
+from sumwise.data.incomplete import incomplete_rows
+from sumwise.data.own import UNANSWERABLE_ZH
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.data.rows import DataSet, Row
 from sumwise.data.twins import ChineseTwinIndex
 
+# Of this many rows one is tried for an incomplete version, which yields over 3,000.
+_ONE_IN = 4
 # Spaces and marks, except those of a number or a calculation.
 _MARKS = re.compile(r"(?<!\d)[./]|[./](?!\d)|[^\w./%+*-]")
 
@@ -24,9 +28,11 @@ def without_twins(rows: list[Row], held_out: list[Row]) -> list[Row]:
 
 
 def _training_rows() -> list[Row]:
-    held_out = [*SUITE_ZH.rows("validation"), *SUITE_ZH.rows("test")]
+    held_out = [*suite_rows(SOURCES, "validation", "test"), *UNANSWERABLE_ZH.rows("validation")]
     benchmarks = [row for source in BENCHMARKS for row in PUBLIC_SETS[source].rows("train")]
-    return without_twins([*benchmarks, *PUBLIC_SETS["ape210k"].rows("all")], held_out)
+    rows = without_twins([*benchmarks, *PUBLIC_SETS["ape210k"].rows("all"), *UNANSWERABLE_ZH.rows("train")], held_out)
+    # Taking a fact out can bring a text closer to a held-out one, so these are checked in their turn.
+    return rows + without_twins(list(incomplete_rows(rows[::_ONE_IN])), held_out)
 
 
 CHINESE = DataSet(

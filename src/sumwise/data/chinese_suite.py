@@ -30,25 +30,28 @@ def _with_twins_as_one_story(rows: Sequence[Row]) -> list[Row]:
     return [replace(row, story=leader(row.story)) for row in rows]
 
 
-def _ape210k_cut(half: str) -> list[Row]:
+def _ape210k_cuts() -> dict[str, list[Row]]:
     """Validation rows get read, so a story that is close to a benchmark's test problem is in neither cut."""
     protected = ChineseTwinIndex([row.text for source in BENCHMARKS for row in PUBLIC_SETS[source].rows("test")])
     rows = _with_twins_as_one_story(PUBLIC_SETS["ape210k"].rows("all"))
     barred = {row.story for row in rows if protected.twins_of(row.text)}
     validation, rest = cut([row for row in rows if row.story not in barred], _CUT_ROWS)
-    return validation if half == "validation" else cut(rest, _CUT_ROWS)[0]
+    return {"validation": validation, "test": cut(rest, _CUT_ROWS)[0]}
 
 
-def _suite_rows(sources: Sequence[str], half: str) -> list[Row]:
-    parts = (PUBLIC_SETS[source].rows(half) if source in BENCHMARKS else _ape210k_cut(half) for source in sources)
-    return [row for part in parts for row in part]
+def suite_rows(sources: Sequence[str], *halves: str) -> list[Row]:
+    rows = []
+    for source in sources:
+        read = PUBLIC_SETS[source].rows if source in BENCHMARKS else _ape210k_cuts().__getitem__
+        rows += [row for half in halves for row in read(half)]
+    return rows
 
 
 def _suite_set(name: str, sources: Sequence[str], about: str) -> DataSet:
     needed = SOURCES if "ape210k" in sources else sources
     files = tuple(file for source in needed for file in PUBLIC_SETS[source].files)
     # Validation stands last so that it is scored by default; the test half is for final figures only.
-    halves = {half: partial(_suite_rows, sources, half) for half in ("test", "validation")}
+    halves = {half: partial(suite_rows, sources, half) for half in ("test", "validation")}
     return DataSet(name, dict(halves), about, "as its sets", files)
 
 

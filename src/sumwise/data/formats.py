@@ -7,16 +7,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from sumwise.data.labels import parse_answer, try_equation, value_of
 from sumwise.data.rows import Row
 from sumwise.data.splits import story_of
-from sumwise.expr import PI, Const, Expr, Op
+from sumwise.expr import PI, Const, Expr, Op, Ref
 from sumwise.expr.tree import map_leaves
 
 _FINAL_ANSWER = re.compile(r"The final answer is(.*)\Z", re.DOTALL)
+# A plus as a sign, and a last factor that only says how to write the result.
+_APE210K_IDLE = re.compile(r"(?<=[=*/(])\+|\*100%$")
 _MATH23K_PI = Const(Fraction("3.1416"))
 _PYTHON_OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
@@ -42,22 +45,36 @@ def athena_csv(path: Path, source: str) -> Iterator[Row]:
             story=story_of(record["Text"]),
             answer=parse_answer(record["Answer"]),
             equation=try_equation(record["Equation"]),
-            numbers=tuple(parse_answer(number) or Fraction(0) for number in record["Numbers"].split()),
+            numbers=tuple(map(_listed_number, record["Numbers"].split())),
         )
+
+
+@lru_cache(maxsize=4096)  # a few hundred numbers make up most of a large file's
+def _listed_number(written: str) -> Fraction:
+    return parse_answer(written) or Fraction(0)
 
 
 def math23k(path: Path, source: str) -> Iterator[Row]:
     """The files split the text into words, and name pi 3.1416 although their answers take it as 3.14."""
     for row, record in zip(athena_csv(path, source), read_records(path), strict=True):
-        equation = row.equation and map_leaves(row.equation, lambda leaf: Const(PI) if leaf == _MATH23K_PI else leaf)
-        yield replace(row, text="".join(row.text.split()), answer=Fraction(record["Answer"]), equation=equation)
+        # A reference says no more than its value: of equal numbers it is always the first.
+        equation = row.equation and map_leaves(row.equation, partial(_math23k_number, row.numbers))
+        text = "".join(row.text.split())
+        yield replace(row, text=text, answer=Fraction(record["Answer"]), equation=equation, numbers=())
+
+
+def _math23k_number(numbers: tuple[Fraction, ...], leaf: Ref | Const) -> Const:
+    if isinstance(leaf, Ref):
+        return Const(numbers[leaf.index])
+    return Const(PI) if leaf == _MATH23K_PI else leaf
 
 
 def ape210k(path: Path, source: str) -> Iterator[Row]:
     """JSON Lines, despite the file's name. Some answers are left as a calculation."""
     for record in map(json.loads, path.read_bytes().splitlines()):
         text, answer = record["original_text"], value_of(try_equation(record["ans"]))
-        yield Row(f"{source}:{record['id']}", text, source, story_of(text), answer, try_equation(record["equation"]))
+        equation = try_equation(_APE210K_IDLE.sub("", record["equation"]))
+        yield Row(f"{source}:{record['id']}", text, source, story_of(text), answer, equation)
 
 
 def mawps(path: Path, source: str) -> Iterator[Row]:

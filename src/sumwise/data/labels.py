@@ -15,9 +15,8 @@ _BRACKETED_FRACTION = re.compile(r"\(\((\d+)\)/\((\d+)\)\)")
 _MIXED_NUMBER = re.compile(r"(?<![\d.])(\d++)\((\d+/\d+)\)")
 # ATHENA's files write the constant 0.01 as x0_01.
 _NAMED_CONSTANT = re.compile(r"(?:^|(?<=[-+*/(]))\s*+x(\d+)(?:_(\d+))?")
-# Ape210K writes a ratio as 3:4, and some positive numbers as +3.
+# Ape210K writes a ratio as 3:4.
 _RATIO_SIGN = re.compile(r"[:：∶]")
-_PLUS_SIGN = re.compile(r"(?:^|(?<=[*/(]))\+")
 _TIMES_AS_X = re.compile(r"(?<=[\d)])\s*+[xX]\s*+(?=[\d(])")
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(?:uary|ruary|ch|il|e|y|ust|t|[eo]m?ber)?"
 _DATE = re.compile(
@@ -47,7 +46,7 @@ def parse_equation(written: str) -> Expr:
     """An expression: bare, or equated to x or to its result."""
     text = _MIXED_NUMBER.sub(r"(\1+\2)", _BRACKETED_FRACTION.sub(r"(\1/\2)", _UNKNOWN.sub("", written)))
     text = _NAMED_CONSTANT.sub(lambda constant: f"{constant[1]}.{constant[2] or 0}", text)
-    text = _PLUS_SIGN.sub("", _RATIO_SIGN.sub("/", text))
+    text = _RATIO_SIGN.sub("/", text)
     return parse_infix(_TIMES_AS_X.sub("*", text).replace("$", ""))
 
 

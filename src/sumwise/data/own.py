@@ -17,8 +17,8 @@ def _written_rows() -> list[Row]:
     return [row for path in sorted(_HERE.glob("written/*.jsonl")) for row in formats.written(path, "written")]
 
 
-def _unanswerable_rows(split: str) -> list[Row]:
-    rows = list(formats.written(_HERE / "unanswerable.jsonl", "unanswerable"))
+def _unanswerable_rows(split: str, name: str = "unanswerable") -> list[Row]:
+    rows = list(formats.written(_HERE / f"{name}.jsonl", name))
     held_out, rest = cut(rows, len(rows) // 5)
     return rest if split == "train" else held_out
 
@@ -29,5 +29,11 @@ UNANSWERABLE = DataSet(
     "unanswerable",
     {split: partial(_unanswerable_rows, split) for split in ("train", "validation")},
     "Model-written texts that have no arithmetic answer",
+    _LICENCE,
+)
+UNANSWERABLE_ZH = DataSet(
+    "unanswerable-zh",
+    {split: partial(_unanswerable_rows, split, "unanswerable-zh") for split in ("train", "validation")},
+    "Model-written Chinese texts that have no arithmetic answer",
     _LICENCE,
 )
