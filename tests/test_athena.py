@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 import toys
@@ -8,8 +9,10 @@ from sumwise.data.rows import Row
 from sumwise.errors import Refusal, SumwiseError
 from sumwise.expr import parse_infix
 from sumwise.models.athena import Athena
+from sumwise.nn.blocks import Blocks
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
-from sumwise.nn.thoughts import LayerSettings, Merge
+from sumwise.nn.thoughts import Judge, LayerSettings, Merge
+from sumwise.search.scorer import Sight
 from sumwise.settings import overlay
 from sumwise.text import read_problem
 from sumwise.training.config import read_config
@@ -32,6 +35,18 @@ def build(toy_config, toy_file):
 def test_merging_is_commutative():
     merge, (a, b) = Merge(LayerSettings(width=8, inner_width=8, heads=2)).eval(), torch.randn(2, 5, 8)
     torch.testing.assert_close(merge(a, b), merge(b, a))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_attending_problem_by_problem_equals_one_mask(seed):
+    chance = np.random.default_rng(seed)
+    judge = Judge(LayerSettings(width=8, inner_width=8, heads=2)).eval()
+    memory_owners = np.concatenate([np.arange(6), chance.integers(6, size=14)])
+    quantities = np.concatenate([np.zeros(6, int), 1 << chance.integers(3, size=14)])
+    sight = Sight(chance.integers(1, 5, size=17), chance.integers(8, size=17), memory_owners, quantities)
+    thoughts, memory = torch.randn(17, 8), torch.randn(20, 8)
+    masked = judge(thoughts, memory, torch.from_numpy(sight.mask()))
+    torch.testing.assert_close(judge(thoughts, memory, Blocks.of(sight, thoughts.device)), masked)
 
 
 @pytest.mark.parametrize(

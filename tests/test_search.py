@@ -67,18 +67,17 @@ class Calculator:
         self.merge_calls += 1
         return np.stack([left + right, left * right], 1).flatten()
 
-    def reason(self, thoughts, memory, visible):
-        self.memories.append(memory[visible[0]].tolist())
+    def reason(self, thoughts, memory, sight):
+        self.memories.append(memory[sight.mask()[0]].tolist())
         return np.array([self.score_reason(value) for value in thoughts]), thoughts
 
-    def answer(self, thoughts, memory, visible):
-        self.goals.append(memory[visible[0]].tolist())
+    def answer(self, thoughts, memory, sight):
+        self.goals.append(memory[sight.mask()[0]].tolist())
         return np.array([self.score_answer(value) for value in thoughts])
 
     def take(self, array, rows):
         return array[np.array(rows, int)]
 
-    place = staticmethod(np.asarray)
     join = staticmethod(np.concatenate)
     floats = staticmethod(list)
 

@@ -17,6 +17,7 @@ from sumwise.data.rows import Row
 from sumwise.errors import Refusal, SumwiseError, UnusableRow
 from sumwise.expr import format_number
 from sumwise.models.base import Graph, Lesson, Model, stored_weights
+from sumwise.nn.blocks import Blocks, gather
 from sumwise.nn.devices import send
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.nn.losses import expansion_loss
@@ -26,7 +27,7 @@ from sumwise.search.frontier import Policy, Search
 from sumwise.search.hints import NO_HINT, USAGE_CLASSES, VALUE_CLASSES
 from sumwise.search.oracle import Oracle, Target, to_target, unguided
 from sumwise.search.ranking import Guess, Thinking, guess, think
-from sumwise.search.scorer import Integers
+from sumwise.search.scorer import Integers, Sight
 from sumwise.search.settings import MERGES, ExpansionSettings
 from sumwise.search.workers import SharedSearch, search_workers
 from sumwise.settings import Settings, overlay
@@ -232,23 +233,25 @@ class _TorchScorer:
     def __init__(self, network: Athena) -> None:
         self._network = network
         self._device = network.hints.device
-        self.transform, self.merge, self.reason = network.transform, network.merge, network.reason
+        self.transform, self.merge = network.transform, network.merge
 
-    def place(self, integers: Integers) -> Tensor:
+    def _tensor(self, integers: Integers) -> Tensor:
         return send(integers, self._device)
 
     def encode(self, ids: Integers, mask: Integers) -> Tensor:
-        return self._network.encode(self.place(ids), self.place(mask))
+        return self._network.encode(self._tensor(ids), self._tensor(mask))
 
     def hint(self, thoughts: Tensor, classes: Integers) -> Tensor:
-        return self._network.hint(thoughts, self.place(classes))
+        return self._network.hint(thoughts, self._tensor(classes))
 
-    def answer(self, thoughts: Tensor, memory: Tensor, visible: Tensor) -> Tensor:
-        return self._network.answer(thoughts, memory, visible)[0]
+    def reason(self, thoughts: Tensor, memory: Tensor, sight: Sight) -> tuple[Tensor, Tensor]:
+        return self._network.reason(thoughts, memory, Blocks.of(sight, self._device))
+
+    def answer(self, thoughts: Tensor, memory: Tensor, sight: Sight) -> Tensor:
+        return self._network.answer(thoughts, memory, Blocks.of(sight, self._device))[0]
 
     def take(self, array: Tensor, rows: Sequence[int] | Integers) -> Tensor:
-        # Unlike plain indexing, index_select has a deterministic backward pass on the CPU.
-        return array.index_select(0, self.place(np.array(rows, np.int64)))
+        return gather(array, self._tensor(np.array(rows, np.int64)))
 
     def join(self, arrays: Sequence[Tensor]) -> Tensor:
         return torch.cat(list(arrays))

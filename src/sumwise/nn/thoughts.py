@@ -5,6 +5,7 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from sumwise.errors import SumwiseError
+from sumwise.nn.blocks import Blocks, gather
 from sumwise.settings import Settings
 
 
@@ -46,15 +47,23 @@ class Attention(nn.Module):
         self.head_shape = (size.heads, size.width // size.heads)
         self.query, self.key, self.value = (nn.Linear(size.width, size.width) for _ in range(3))
 
-    def forward(self, queries: Tensor, memory: Tensor, visible: Tensor | None = None) -> Tensor:
+    def forward(self, queries: Tensor, memory: Tensor, visible: Tensor | Blocks | None = None) -> Tensor:
         """[..., N, H], [..., M, H], [N, M] -> [..., N, H]"""
-        mixed = self.weights(queries, memory, visible) @ self._by_head(self.value(memory))
-        return mixed.transpose(-2, -3).flatten(-2)
+        query, key, value = self.query(queries), self.key(memory), self.value(memory)
+        if not isinstance(visible, Blocks):
+            return self._mix(query, key, value, visible)
+        padded = gather(query, visible.thoughts), gather(key, visible.memory), gather(value, visible.memory)
+        return gather(self._mix(*padded, visible.visible).flatten(0, 1), visible.places)
 
-    def weights(self, queries: Tensor, memory: Tensor, visible: Tensor | None = None) -> Tensor:
-        """[..., N, H], [..., M, H], [N, M] -> [..., heads, N, M]"""
-        query, key = self._by_head(self.query(queries)), self._by_head(self.key(memory))
-        scores = (query * self.head_shape[1] ** -0.5) @ key.transpose(-1, -2)
+    def weights(self, queries: Tensor, memory: Tensor) -> Tensor:
+        """[N, H], [M, H] -> [heads, N, M]"""
+        return self._weights(self.query(queries), self.key(memory), None)
+
+    def _mix(self, query: Tensor, key: Tensor, value: Tensor, visible: Tensor | None) -> Tensor:
+        return (self._weights(query, key, visible) @ self._by_head(value)).transpose(-2, -3).flatten(-2)
+
+    def _weights(self, query: Tensor, key: Tensor, visible: Tensor | None) -> Tensor:
+        scores = self._by_head(query * self.head_shape[1] ** -0.5) @ self._by_head(key).transpose(-1, -2)
         return (scores if visible is None else torch.where(visible, scores, -torch.inf)).softmax(-1)
 
     def _by_head(self, rows: Tensor) -> Tensor:
@@ -95,7 +104,7 @@ class Judge(nn.Module):
             self.after = FeedForward(size)
         self.score = nn.Linear(size.width, 1)
 
-    def forward(self, thoughts: Tensor, memory: Tensor, visible: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, thoughts: Tensor, memory: Tensor, visible: Tensor | Blocks) -> tuple[Tensor, Tensor]:
         """[N, H], [M, H], [N, M] -> logits [N], and the vectors [N, H] that they were read from."""
         judged = self.before(thoughts)
         if self.attends:

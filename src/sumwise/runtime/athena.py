@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sumwise.bundle import ModelFolder
 from sumwise.errors import ModelError, SumwiseError
 from sumwise.search.ranking import Guess, Thinking, guess, think
-from sumwise.search.scorer import Integers
+from sumwise.search.scorer import Integers, Sight
 from sumwise.search.settings import ExpansionSettings
 from sumwise.text.tokens import TokenizedProblem
 
@@ -81,15 +81,12 @@ class OnnxAthena:
     def merge(self, left: Floats, right: Floats) -> Floats:
         return self._graphs["merge"](left, right)[0]
 
-    def reason(self, thoughts: Floats, memory: Floats, visible: NDArray[Any]) -> tuple[Floats, Floats]:
-        logits, updates = self._graphs["reason"](thoughts, memory, visible)
+    def reason(self, thoughts: Floats, memory: Floats, sight: Sight) -> tuple[Floats, Floats]:
+        logits, updates = self._graphs["reason"](thoughts, memory, sight.mask())
         return logits, updates
 
-    def answer(self, thoughts: Floats, memory: Floats, visible: NDArray[Any]) -> Floats:
-        return self._graphs["answer"](thoughts, memory, visible)[0]
-
-    def place(self, integers: Integers) -> Integers:
-        return integers
+    def answer(self, thoughts: Floats, memory: Floats, sight: Sight) -> Floats:
+        return self._graphs["answer"](thoughts, memory, sight.mask())[0]
 
     def take(self, array: Floats, rows: Sequence[int] | Integers) -> Floats:
         return array[np.array(rows, np.int64)]

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 
 from sumwise.search.frontier import Candidates, Decision, Frontier
 from sumwise.search.hints import usage_hints, value_hints
-from sumwise.search.scorer import Array, Integers, Scorer
+from sumwise.search.scorer import Array, Integers, Scorer, Sight
 from sumwise.search.settings import MERGES, ExpansionSettings
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
@@ -27,19 +27,16 @@ class Depth(NamedTuple, Generic[Array]):
 
 @dataclass
 class _Memory(Generic[Array]):
-    """Vectors that a scorer attends to, each visible to its own problem only."""
+    """Vectors that a scorer attends to; see `Sight`."""
 
     vectors: Array
     owners: Integers
-    # The bit of the quantity that a row stands for, which hides it from thoughts that hold that quantity; else 0.
     quantities: Integers | None = None
 
-    def visible_to(self, owners: Integers, used: Integers, scorer: Scorer[Array]) -> Any:
-        """[N] twice -> [N, M]"""
-        visible = scorer.place(owners)[:, None] == scorer.place(self.owners)
-        if self.quantities is None:
-            return visible
-        return visible & (scorer.place(used)[:, None] & scorer.place(self.quantities) == 0)
+    def seen_by(self, owners: Integers, used: Integers) -> Sight:
+        return Sight(
+            owners, used, self.owners, np.zeros_like(self.owners) if self.quantities is None else self.quantities
+        )
 
 
 class Expansion(Generic[Array]):
@@ -97,7 +94,7 @@ class Expansion(Generic[Array]):
         owners = np.concatenate([depth.candidates.owners[depth.eligible] for depth in depths])
         used = np.concatenate([depth.candidates.used[depth.eligible] for depth in depths])
         vectors = scorer.join([scorer.take(depth.vectors, depth.eligible) for depth in depths])
-        return scorer.answer(vectors, self._goal.vectors, self._goal.visible_to(owners, used, scorer))
+        return scorer.answer(vectors, self._goal.vectors, self._goal.seen_by(owners, used))
 
     def _judge(self, frontier: Frontier, candidates: Candidates, depth: int) -> Depth[Array]:
         scorer, settings, reasoning = self._scorer, self._settings, self._reasoning
@@ -108,8 +105,8 @@ class Expansion(Generic[Array]):
             unused = self._quantity_counts[candidates.owners] - np.bitwise_count(candidates.used)
             vectors = scorer.hint(vectors, usage_hints(unused, candidates.repeats))
 
-        visible = reasoning.visible_to(candidates.owners, candidates.used, scorer)
-        logits, updates = scorer.reason(vectors, reasoning.vectors, visible)
+        sight = reasoning.seen_by(candidates.owners, candidates.used)
+        logits, updates = scorer.reason(vectors, reasoning.vectors, sight)
         decision = frontier.decide(scorer.floats(logits))
 
         kept = np.flatnonzero(decision.accepted)

@@ -1,7 +1,7 @@
 """What expansion needs from a network. Torch and ONNX Runtime each provide it."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,24 @@ from numpy.typing import NDArray
 Array = TypeVar("Array")
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+
+class Sight(NamedTuple):
+    """Which of M rows of memory each of N thoughts attends to: its own problem's, less the quantities that it holds."""
+
+    # [N]: each thought's problem, and the bits of its quantities.
+    owners: Integers
+    used: Integers
+    # [M]: each row's problem, and the bit of the quantity that it stands for, or 0.
+    memory_owners: Integers
+    memory_quantities: Integers
+
+    def mask(self) -> Flags:
+        """[N, M]"""
+        visible = self.owners[:, None] == self.memory_owners
+        if self.memory_quantities.any():
+            visible &= self.used[:, None] & self.memory_quantities == 0
+        return visible
 
 
 class Scorer(Protocol[Array]):
@@ -29,14 +47,11 @@ class Scorer(Protocol[Array]):
     def merge(self, left: Array, right: Array) -> Array:
         """[N, H] twice -> [N * 2, H]: each pair's sum and product."""
 
-    def reason(self, thoughts: Array, memory: Array, visible: Array) -> tuple[Array, Array]:
-        """[N, H], [M, H], [N, M] -> logits [N], and the rows [N, H] that would join the memory."""
+    def reason(self, thoughts: Array, memory: Array, sight: Sight) -> tuple[Array, Array]:
+        """[N, H], [M, H] -> logits [N], and the rows [N, H] that would join the memory."""
 
-    def answer(self, thoughts: Array, memory: Array, visible: Array) -> Array:
-        """[N, H], [M, H], [N, M] -> logits [N]."""
-
-    def place(self, integers: Integers) -> Any:
-        """The array as one of the scorer's own, so that masks are made where they are used."""
+    def answer(self, thoughts: Array, memory: Array, sight: Sight) -> Array:
+        """[N, H], [M, H] -> logits [N]."""
 
     def take(self, array: Array, rows: Sequence[int] | Integers) -> Array: ...
 
