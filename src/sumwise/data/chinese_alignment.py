@@ -49,7 +49,7 @@ class ChineseAligner(Aligner):
 
     def gives(self, value: Fraction, answer: Fraction) -> bool:
         """An equation that was worked in 万 has its answer in 万, whatever unit the question names."""
-        return any(is_right(value / scale, answer) for scale in (1, *self._scales))
+        return any(is_right(value / scale, answer) for scale in (Fraction(1), *self._scales))
 
     def align(self, expr: Expr) -> Expr:
         match expr:
