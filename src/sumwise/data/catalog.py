@@ -8,7 +8,7 @@ from sumwise.data.chinese_corpus import CHINESE
 from sumwise.data.chinese_suite import SUITE_ZH, SUITE_ZH_PARTS
 from sumwise.data.corpus import ENGLISH, SUITE
 from sumwise.data.files import read_rows
-from sumwise.data.own import GENERATED, UNANSWERABLE, UNANSWERABLE_ZH, WRITTEN
+from sumwise.data.own import GENERATED, UNANSWERABLE, UNANSWERABLE_ZH, WRITTEN, WRITTEN_ZH
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.data.rows import DataSet
 from sumwise.data.suite import SOURCES, suite_set
@@ -16,7 +16,7 @@ from sumwise.errors import SumwiseError
 
 _SUITE_PARTS = [suite_set(f"suite/{source}", [source], f"The suite's part of {source}") for source in SOURCES]
 _OTHER_SETS = (WRITTEN, GENERATED, UNANSWERABLE, SUITE, *_SUITE_PARTS, ENGLISH)
-_CHINESE_SETS = (UNANSWERABLE_ZH, SUITE_ZH, *SUITE_ZH_PARTS, CHINESE)
+_CHINESE_SETS = (WRITTEN_ZH, UNANSWERABLE_ZH, SUITE_ZH, *SUITE_ZH_PARTS, CHINESE)
 KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in (*_OTHER_SETS, *_CHINESE_SETS)}
 # Each Chinese benchmark's train split repeats some test problems, its own and the other's.
 _HOLDERS = (*SOURCES, "svamp", "svamp-1n", *chinese_suite.SOURCES, "unbiasedmwp-1n")

@@ -5,7 +5,7 @@ import unicodedata
 
 from sumwise.data.chinese_suite import BENCHMARKS, SOURCES, SUITE_ZH, suite_rows
 from sumwise.data.incomplete import incomplete_rows
-from sumwise.data.own import UNANSWERABLE_ZH
+from sumwise.data.own import UNANSWERABLE_ZH, WRITTEN_ZH
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.data.rows import DataSet, Row
 from sumwise.data.twins import ChineseTwinIndex
@@ -30,7 +30,8 @@ def without_twins(rows: list[Row], held_out: list[Row]) -> list[Row]:
 def _training_rows() -> list[Row]:
     held_out = [*suite_rows(SOURCES, "validation", "test"), *UNANSWERABLE_ZH.rows("validation")]
     benchmarks = [row for source in BENCHMARKS for row in PUBLIC_SETS[source].rows("train")]
-    rows = without_twins([*benchmarks, *PUBLIC_SETS["ape210k"].rows("all"), *UNANSWERABLE_ZH.rows("train")], held_out)
+    own = [*WRITTEN_ZH.rows("all"), *UNANSWERABLE_ZH.rows("train")]
+    rows = without_twins([*benchmarks, *PUBLIC_SETS["ape210k"].rows("all"), *own], held_out)
     # Taking a fact out can bring a text closer to a held-out one, so these are checked in their turn.
     return rows + without_twins(list(incomplete_rows(rows[::_ONE_IN])), held_out)
 

@@ -13,8 +13,8 @@ _LICENCE = "Apache-2.0"
 _GENERATED_ROWS = 16_000
 
 
-def _written_rows() -> list[Row]:
-    return [row for path in sorted(_HERE.glob("written/*.jsonl")) for row in formats.written(path, "written")]
+def _written_rows(name: str) -> list[Row]:
+    return [row for path in sorted(_HERE.glob(f"{name}/*.jsonl")) for row in formats.written(path, name)]
 
 
 def _unanswerable_rows(split: str, name: str = "unanswerable") -> list[Row]:
@@ -23,7 +23,10 @@ def _unanswerable_rows(split: str, name: str = "unanswerable") -> list[Row]:
     return rest if split == "train" else held_out
 
 
-WRITTEN = DataSet("written", {"all": _written_rows}, "Model-written for this project", _LICENCE)
+WRITTEN, WRITTEN_ZH = (
+    DataSet(name, {"all": partial(_written_rows, name)}, "Model-written for this project", _LICENCE)
+    for name in ("written", "written-zh")
+)
 GENERATED = DataSet("generated", {"all": partial(generate, _GENERATED_ROWS)}, "From the seeded generator", _LICENCE)
 UNANSWERABLE = DataSet(
     "unanswerable",

@@ -60,7 +60,7 @@ class PretrainedEncoder(nn.Module):
         tokenizer = Tokenizer.from_str(source.backend_tokenizer.to_str())
         if settings.vocabulary:
             tokenizer = prune_vocabulary(tokenizer, transformer, settings.vocabulary, lowercase=settings.lowercase)
-        mask_id = tokenizer.token_to_id(source.mask_token)
+        mask_id = tokenizer.get_vocab()[source.mask_token]
         first_kind_id = _copy_token(transformer, mask_id, NUMBER_KINDS) if settings.number_kinds else None
         # RoBERTa and its kin start counting positions after the padding id.
         first_position = getattr(getattr(transformer, "embeddings", None), "padding_idx", -1) + 1

@@ -20,7 +20,7 @@ _MAX_REORDERED = 8
 # A wrong thought that the model rates lower than this is not a mistake worth following.
 _MISTAKE_FLOOR = logit(0.15)
 # Limits on a text without an answer, where no gold expression ends the expansion.
-_UNGUIDED_DEPTH = 6
+_UNGUIDED_DEPTH = 8
 _UNGUIDED_KEPT = 5
 
 

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 from sumwise import models
 from sumwise.bundle import Calibration, FolderWriter, ModelFolder
-from sumwise.data.own import UNANSWERABLE_ZH, WRITTEN
+from sumwise.data.own import WRITTEN, WRITTEN_ZH
 from sumwise.errors import SumwiseError
 from sumwise.models.base import Graph, Model
 from sumwise.nn.quantized import quantize
@@ -48,7 +48,7 @@ def export(folder: ModelFolder, out: Path) -> None:
 def _export(folder: ModelFolder, out: Path, *, keep_floats: bool) -> None:
     model = models.restore(folder)
     # The unanswerable texts are the project's only Chinese ones, and they look like any problem.
-    rows = UNANSWERABLE_ZH.rows("train") if folder.manifest.languages[0] == "zh" else WRITTEN.rows("all")
+    rows = (WRITTEN_ZH if folder.manifest.languages[0] == "zh" else WRITTEN).rows("all")
     samples = [row.text for row in rows[:: len(rows) // _SAMPLES][:_SAMPLES]]
     quantize(model, partial(ModelSolver(model, Calibration()).solve, samples))
     graphs = {role: _trace(model, graph) for role, graph in model.graphs().items()}
