@@ -146,6 +146,22 @@ def test_tokens_point_at_quantities_and_the_question(encoder):
         tokenizer(read_problem("3 " + "pens " * 130))
 
 
+def test_each_kind_of_number_starts_as_a_copy_of_the_mask(encoder):
+    network, tokenizer = PretrainedEncoder.download(EncoderSettings(name=str(encoder), number_kinds=True))
+    tokens = tokenizer(read_problem("Of 9 figs, 4 go, 5 come, 4 go and half rot. How many?"))
+    largest, four, five, four_again, half = (tokens.ids[position] for position in tokens.quantity_positions)
+    assert (four == five, len({largest, four, four_again, half})) == (True, 4)
+    table = network.transformer.get_input_embeddings().weight
+    assert torch.equal(table[half], table[tokenizer.tokenizer.token_to_id("<mask>")])
+
+
+@pytest.mark.parametrize(("numbers", "spared"), [((2, 2), True), ((5, 3), False)])
+def test_another_way_to_the_answers_value_can_be_spared(build, numbers, spared):
+    row = Row("a", "Di has {} pens and gets {}. How many?".format(*numbers), "toys", "a", None, parse_infix("n0 + n1"))
+    (plain, lessons), (sparing, _) = (build({"teaching": {"spare_equals": on}}, rows=[row]) for on in (False, True))
+    assert (plain.eval()(lessons) != sparing.eval()(lessons)) == spared
+
+
 def test_a_pruned_vocabulary_keeps_its_vectors_and_reads_any_word(encoder):
     full, full_tokenizer = PretrainedEncoder.download(EncoderSettings(name=str(encoder)))
     pruned, tokenizer = PretrainedEncoder.download(EncoderSettings(name=str(encoder), vocabulary=280))

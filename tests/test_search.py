@@ -17,6 +17,7 @@ from sumwise.expr.canonical import to_expr, to_form
 from sumwise.expr.tree import FUNCTIONS
 from sumwise.search.expansion import Expansion
 from sumwise.search.frontier import Search
+from sumwise.search.hints import NO_HINT, value_hints
 from sumwise.search.oracle import Oracle, to_target
 from sumwise.search.settings import ExpansionSettings
 from sumwise.search.thresholds import Thresholds
@@ -205,6 +206,24 @@ def test_the_reasoning_vector_grows_with_accepted_thoughts(reasoning, last):
 def test_the_goal_comes_from_the_question(goal, tokens):
     _, calculator = follow(parse_infix("n0 - n1"), 2, PAPER.model_copy(update={"goal": goal}))
     assert calculator.goals[-1] == tokens
+
+
+def test_the_answer_scorer_sees_the_quantities_that_a_thought_leaves_out():
+    settings = PAPER.model_copy(update={"usage_hints": True})
+    _, calculator = follow(parse_infix("n0 - n2"), 3, settings)
+    assert calculator.goals[-1] == [-3, 3]
+
+
+@given(st.fractions(-5000, 5000, max_denominator=60), st.fractions(-5000, 5000, max_denominator=60))
+def test_hints_from_estimates_are_those_of_the_exact_values(left, right):
+    for thought in solve([left, right], ExpansionSettings(max_depth=2), reason=lambda value: 9).thoughts:
+        expected = NO_HINT
+        if isinstance(value := thought.value, Fraction) and value:
+            shape = 0 if value.denominator == 1 else 1 if 10_000 % value.denominator == 0 else 2
+            size = (abs(value) >= 1) + sum(abs(value) > bound for bound in (1, 10, 100))
+            expected = 1 + (value < 0) + 2 * shape + 6 * size
+        if not expected or Fraction(1, 100) < abs(value) < 10_000:
+            assert value_hints(np.array([thought.estimate])) == [expected]
 
 
 def test_stops_at_the_answer_threshold_or_else_the_depth_limit():

@@ -32,6 +32,19 @@ def test_resuming_after_a_time_limit_is_exact(train, tmp_path):
     assert_same_run(tmp_path / "whole", tmp_path / "parts")
 
 
+def test_a_budget_in_minutes_ends_the_run_and_can_be_raised(train, tmp_path):
+    assert "add --resume" not in train(tmp_path, training={"minutes": 1e-9})
+    train(tmp_path, resume=True, data=None, config={})
+    assert checkpoint.read_state(tmp_path).progress.step == 1
+    train(tmp_path, resume=True, data=None, config={"training": {"minutes": 60, "epochs": 1}})
+    assert checkpoint.read_state(tmp_path).progress.step > 1
+
+
+def test_the_rate_falls_with_the_steps_or_the_minutes_whichever_run_out_first():
+    schedule = Schedule(TrainingSettings(epochs=1, batch_size=1, minutes=1, warmup_steps=0), {"a": range(10)}, [1] * 10)
+    assert [schedule.rate_factor(5, seconds) for seconds in (6, 45)] == [0.5, 0.25]
+
+
 def test_resuming_after_a_kill_is_exact(train, tmp_path, toy_file, toy_config):
     training = {"epochs": 6, "average_epochs": 5, "checkpoint_minutes": 0}
     config, out = tmp_path / "config.json", tmp_path / "killed"
