@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from sumwise.data import gsm8k
 from sumwise.data.catalog import open_data
 from sumwise.data.examples import to_example
 from sumwise.data.labels import parse_answer, parse_equation
@@ -27,6 +28,11 @@ def row(text, equation="1", answer=None, numbers=()):
         ("5 bags of 5 figs", "5 * 5", "n0 * n1"),
         ("a square of side 5", "5 * 5", "n0 * n0"),
         ("3/4 of 20", "3 / 4 * 20", "n0 * n1"),
+        ("3/4 of 20", "20 * 3 / 4", "n1 * n0"),
+        ("3/4 of 20", "20 / 4 * 3", "n1 * n0"),
+        ("15 is 3/4 of it", "15 / 3 * 4", "n0 / n1"),
+        ("25% of 20", "20 / 4", "n1 * n0"),
+        ("3 of 4 eat 3/4 of 20", "20 * 3 / 4", "n3 * n0 / n1"),
         ("half of 48", "48 / 2", "n1 * n0"),
         ("3 dozen less 5", "3 * 12 - 5", "n0 - n1"),
         ("3% of 70", "70 * 3 * 0.01", "n1 * n0"),
@@ -40,6 +46,12 @@ def row(text, equation="1", answer=None, numbers=()):
 )
 def test_equations_are_restated_over_the_text(text, equation, gold):
     assert to_infix(to_example(row(text, equation), CONSTANTS).gold) == gold
+
+
+@pytest.mark.parametrize(("step", "joined"), [("76/19", "(90 - 14) / 19"), ("77/19", "77 / 19"), ("19*5", "19 * 5")])
+def test_a_step_that_a_gsm8k_solution_takes_in_prose_is_put_back(step, joined):
+    text = "A trip costs $90. The club pays $14 and 19 members share the rest. What does each pay?"
+    assert to_infix(gsm8k.equation(text, f"So each pays <<{step}=4>>4.")) == joined
 
 
 def test_a_files_own_positions_pick_among_equal_values():

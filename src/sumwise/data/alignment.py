@@ -44,7 +44,8 @@ class Aligner:
             case Neg(operand):
                 return Neg(self.align(operand))
             case Op(operator, left, right):
-                return self._spelled_out(expr) or Op(operator, self.align(left), self.align(right))
+                whole = self._spelled_out(expr) or self._share_of(expr)
+                return whole or Op(operator, self.align(left), self.align(right))
 
     def _spelled_out(self, expr: Op) -> Expr | None:
         """The quantity that an equation writes as an operation: 3/4, 20/100 for 20%, 2*12 for 2 dozen."""
@@ -55,6 +56,20 @@ class Aligner:
             return None
         value = evaluate(expr)
         return self._take(self._matching(value, *kinds)) if isinstance(value, Fraction) else None
+
+    def _share_of(self, expr: Op) -> Expr | None:
+        """A share that an equation takes in two steps, as 32 * 3 / 4 does, or by dividing, as 32 / 4 for 25%."""
+        for amount, above, below in _scalings(expr):
+            if above and below and not (self._matching(above) and self._matching(below)):
+                for operator, share in (("*", above / below), ("/", below / above)):
+                    if quantity := self._take(self._matching(share, Kind.FRACTION, Kind.PERCENT)):
+                        return Op(operator, self.align(amount), quantity)
+        match expr:
+            case Op("/", amount, Const(below)) if below > 1 and not self._matching(below):
+                unused = [index for index in self._matching(1 / below, Kind.PERCENT) if not self._uses[index]]
+                if quantity := self._take(unused):
+                    return Op("*", self.align(amount), quantity)
+        return None
 
     def _explain(self, value: Fraction) -> Expr:
         explanation = next(self._explanations(value), None)
@@ -95,6 +110,17 @@ class Aligner:
         index = min(indexes, key=self._uses.__getitem__)
         self._uses[index] += 1
         return Ref(index)
+
+
+def _scalings(expr: Op) -> Iterator[tuple[Expr, Fraction, Fraction]]:
+    """Each way to read `expr` as an amount, times one number, over another."""
+    match expr:
+        case Op("/", Op("*", left, right), Const(below)):
+            for amount, factor in ((left, right), (right, left)):
+                if isinstance(factor, Const):
+                    yield amount, factor.value, below
+        case Op("*", Op("/", amount, Const(below)), Const(above)):
+            yield amount, above, below
 
 
 def _as_constant(value: Fraction, constants: Collection[Fraction] | None) -> Expr | None:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import permutations
 from pathlib import Path
 
 from sumwise.data.formats import read_records
 from sumwise.data.labels import parse_answer, try_equation, value_of
 from sumwise.data.rows import Row
 from sumwise.errors import Refusal, needing_train_extra
-from sumwise.expr import Const, Expr, Op, Ref, map_leaves
+from sumwise.expr import Const, Expr, Op, Ref, apply, map_leaves
 from sumwise.text import Problem, read_problem
 
 _STEP = re.compile(r"<<([^<>=]+)=[^<>]*>>")
+# Numbers that a solution may take from common knowledge: days in a week, legs on a cow.
+_WELL_KNOWN = {1, 2, 3, 4, 5, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000}
 
 
 def problems(path: Path, source: str) -> Iterator[Row]:
@@ -61,7 +64,8 @@ class _Steps:
     """Puts the expression of each earlier step in place of its result."""
 
     def __init__(self, problem: Problem | None) -> None:
-        self._unused_stated = problem.values if problem else []
+        self._stated = problem.values if problem else []
+        self._unused_stated = list(self._stated)
         self._unused_steps: dict[Fraction, list[Expr]] = {}
         self._steps: dict[Fraction, Expr] = {}
 
@@ -82,4 +86,25 @@ class _Steps:
         if leaf.value in self._unused_stated:
             self._unused_stated.remove(leaf.value)
             return leaf
-        return self._steps.get(leaf.value, leaf)
+        return self._steps.get(leaf.value) or self._unwritten_step(leaf.value) or leaf
+
+    def _unwritten_step(self, value: Fraction) -> Expr | None:
+        """The one operation that gives a number which the solution worked out in its prose."""
+        shares = [stated for stated in self._stated if stated.denominator > 1]
+        parts = {part for share in shares for part in (share.numerator, share.denominator, 100 * share)}
+        if value < 1 or value in {*_WELL_KNOWN, *self._stated, *parts}:
+            return None
+        known = [*((stated, Const(stated)) for stated in self._stated), *self._steps.items()]
+        ways = {
+            (operator, left, right): Op(operator, left_expr, right_expr)
+            for (left, left_expr), (right, right_expr) in permutations(known, 2)
+            for operator in ("+-*/" if left >= right else "/")
+            if apply(operator, left, right) == value and {left, right} & {*self._unused_stated}
+        }
+        if len(ways) != 1:
+            return None
+        (((_, *operands), step),) = ways.items()
+        for operand in {*operands} & {*self._unused_stated}:
+            self._unused_stated.remove(operand)
+        self._steps[value] = step
+        return step
