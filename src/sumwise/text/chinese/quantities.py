@@ -61,4 +61,7 @@ def _read_amount(text: str, at: int) -> Reading | None:
 def _read_clock(text: str, at: int) -> Reading | None:
     """As hours since midnight, so that two times can be subtracted."""
     clock = _CLOCK.match(text, at)
-    return clock and Reading(int(clock[1]) + Fraction(int(clock[2]), 60), clock.end(), unit="时")
+    if not clock:
+        return None
+    hour = int(clock[1]) + 12 * (int(clock[1]) < 12 and text.endswith(("下午", "傍晚", "晚上"), 0, at))
+    return Reading(hour + Fraction(int(clock[2]), 60), clock.end(), unit="时")

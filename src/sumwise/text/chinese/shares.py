@@ -20,7 +20,9 @@ _PARTS_IN_TEN = re.compile(
     rf"({_TENTHS}|十)(?:\.(\d))?成(?![人年本员绩品功为立长群熟套相])(?:([{DIGITS[1:]}1-9半])(?!\.?\d))?"
 )
 _HALF = re.compile(rf"一半|(?<![上下前后大多小])半(?:数|价|(?={MEASURE})(?!圈|场|边|面|球|夜|点|角))")
-_AND_A_HALF = re.compile(rf"({MEASURE})半(?![径圆价导场成球])")
+_AND_A_HALF = re.compile(rf"({MEASURE}|分)半(?![径圆价导场成球])钟?")
+# As a verb, 打 is followed by what is hit, played or typed.
+_DOZENS = re.compile("打(?=[鸡鸭]蛋|[铅钢]笔|袜|毛巾|手[帕套]|啤酒|汽水|[,，。.])")
 
 
 def read_share(text: str, at: int) -> Reading | None:
@@ -33,6 +35,8 @@ def extended(text: str, number: Reading) -> Reading | None:
         return _percent(number.value / 100, number.end + 1)
     if text.startswith("‰", number.end):
         return Reading(number.value / 1000, number.end + 1, Kind.FRACTION)
+    if _DOZENS.match(text, number.end):
+        return Reading(number.value * 12, number.end + 1, Kind.DOZENS)
     if number.value.denominator != 1:
         return None
     if half := _AND_A_HALF.match(text, number.end):
