@@ -1,6 +1,7 @@
 """Texts that have no arithmetic answer: spotting them, making them and scoring them."""
 
 import pytest
+from toys import told
 
 from sumwise.data.catalog import open_data
 from sumwise.data.incomplete import incomplete_rows
@@ -64,3 +65,16 @@ def test_held_out_texts_share_no_story_with_those_taught():
     assert all(row.unanswerable for row in taught + held_out)
     assert len(held_out) > 200
     assert not {row.story for row in taught} & {row.story for row in held_out}
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Al has 3 figs and eats 5. How many are left?", "unsure"),
+        ("小明有3个桃，吃了5个，还剩几个？", "unsure"),
+        ("What is 3 - 5?", "solved"),
+        ("It is 3 degrees and gets 5 colder. How many degrees is it?", "solved"),
+    ],
+)
+def test_an_amount_below_zero_is_not_called_solved(text, status):
+    assert told(("n0 - n1", 0.99)).solve([text])[0].status == status

@@ -15,6 +15,7 @@ from sumwise.solving.solution import Alternative, Quantity, Solution, Solver
 from sumwise.solving.steps import work_out
 from sumwise.text import Problem, read_problem
 from sumwise.text.language import LANGUAGES
+from sumwise.text.signs import rules_out_negatives
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
 _BATCH_TOKENS = 640
@@ -128,7 +129,7 @@ class ModelSolver:
             quantities=quantities,
             alternatives=tuple(self._alternatives(problem, guesses[1 : 1 + _MAX_ALTERNATIVES], room=1 - confidence)),
         )
-        doubt = self._doubt(problem, confidence)
+        doubt = self._doubt(problem, value, confidence)
         return replace(solution, status="unsure", reason=doubt) if doubt else solution
 
     def _alternatives(self, problem: Problem, guesses: list[Guess], room: float) -> Iterator[Alternative]:
@@ -140,7 +141,7 @@ class ModelSolver:
             if isinstance(value, Fraction):
                 yield Alternative(expression, str(value), chance * scale)
 
-    def _doubt(self, problem: Problem, confidence: float) -> str | None:
+    def _doubt(self, problem: Problem, value: Fraction, confidence: float) -> str | None:
         threshold = self._calibration.threshold
         if problem.out_of_scope:
             return problem.out_of_scope
@@ -148,6 +149,8 @@ class ModelSolver:
             return "No question was found, so this is a guess at what is wanted. Add the question."
         if problem.question_count > 1:
             return "The text asks more than one question, and this guess is for the last. Ask one at a time."
+        if value < 0 and rules_out_negatives(problem):
+            return "The answer is below zero, which an amount cannot be. Check that the numbers fit the story."
         if threshold is None:
             return "This model's validation showed no confidence at which it is reliable. Check the steps."
         if confidence < threshold:
