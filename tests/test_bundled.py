@@ -1,4 +1,4 @@
-"""The bundled model, as a new user meets it. These problems are model-written, and none was trained on."""
+"""The bundled models, as a new user meets them. These problems are model-written, and none was trained on."""
 
 import json
 import subprocess
@@ -33,12 +33,25 @@ EVERYDAY = {
     "If 5 tickets cost $60, how much do 7 tickets cost?": "84",
     "A JUG HOLDS 2 1/2 LITRES. HOW MUCH DO FOUR JUGS HOLD": "10",
 }
+EVERYDAY_CHINESE = {
+    "面包师烤了3盘面包，每盘12个，卖掉7个，还剩多少个？": "29",
+    "一双跑鞋原价２４０元，现在打七五折，现价是多少元": "180",
+    "合唱队有45人，其中三分之二是女生。女生有多少人？": "30",
+    "哥哥今年十五岁，妹妹比他小六岁，妹妹今年几岁？": "9",
+    "一艘渡轮每小时行18千米，2.5小时能行多少千米？": "45",
+    "一块地毯长6米，宽4米，它的面积是（ ）平方米。": "24",
+    "5张门票共60元，照这样计算，7张门票要多少元？": "84",
+    "阿姨用去35元后还剩48元，她原来有多少元？": "83",
+    "一个圆形喷水池的半径是3米，求它的面积。": "28.26",
+    "把96颗纽扣平均装进8个盒子，每盒装几颗？": "12",
+}
 
 
 @pytest.mark.parametrize("through_torch", [False, True])
-def test_solves_most_everyday_problems(through_torch):
-    solutions = solver_for(ModelFolder.named(None), through_torch=through_torch).solve(EVERYDAY)
-    right = [Fraction(s.answer) == Fraction(answer) for s, answer in zip(solutions, EVERYDAY.values(), strict=True)]
+@pytest.mark.parametrize(("model", "problems"), [("english", EVERYDAY), ("chinese", EVERYDAY_CHINESE)])
+def test_solves_most_everyday_problems(model, problems, through_torch):
+    solutions = solver_for(ModelFolder.named(model), through_torch=through_torch).solve(problems)
+    right = [Fraction(s.answer) == Fraction(answer) for s, answer in zip(solutions, problems.values(), strict=True)]
     assert sum(right) >= 0.8 * len(right)
 
 
@@ -59,9 +72,10 @@ def test_one_text_is_not_mistaken_for_a_list():
         sumwise.load("english").solve("3 figs and 4")
 
 
-def test_fits_its_size_and_trained_on_no_held_out_set():
-    folder = ModelFolder.named(None)
-    assert sum(path.stat().st_size for path in folder.path.iterdir()) < 95_000_000
+@pytest.mark.parametrize(("model", "size"), [("english", 95_000_000), ("chinese", 50_000_000)])
+def test_fits_its_size_and_trained_on_no_held_out_set(model, size):
+    folder = ModelFolder.named(model)
+    assert sum(path.stat().st_size for path in folder.path.iterdir()) < size
     sources = {source for record in folder.manifest.training for source in record.sources}
     assert not sources & {"asdiv-a", "mathwell", "edumath", "svamp", "svamp-1n"}
 

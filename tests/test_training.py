@@ -17,6 +17,7 @@ from sumwise.training.config import TrainingSettings
 from sumwise.training.schedule import Schedule
 
 AVERAGED = {"epochs": 3, "average_epochs": 2}
+on_the_cpu = pytest.mark.skipif(torch.accelerator.is_available(), reason="a GPU adds up gradients in no fixed order")
 
 
 def assert_same_run(one, other):
@@ -24,6 +25,7 @@ def assert_same_run(one, other):
     torch.testing.assert_close(*(stored_weights(ModelFolder(out)) for out in (one, other)), rtol=0, atol=0)
 
 
+@on_the_cpu
 def test_resuming_after_a_time_limit_is_exact(train, tmp_path):
     train(tmp_path / "whole", training=AVERAGED)
     assert "add --resume" in train(tmp_path / "parts", training=AVERAGED, time_limit=0)
@@ -45,6 +47,7 @@ def test_the_rate_falls_with_the_steps_or_the_minutes_whichever_run_out_first():
     assert [schedule.rate_factor(5, seconds) for seconds in (6, 45)] == [0.5, 0.25]
 
 
+@on_the_cpu
 def test_resuming_after_a_kill_is_exact(train, tmp_path, toy_file, toy_config):
     training = {"epochs": 6, "average_epochs": 5, "checkpoint_minutes": 0}
     config, out = tmp_path / "config.json", tmp_path / "killed"
