@@ -52,7 +52,9 @@ def chinese_model(tmp_path_factory, chinese_encoder, chinese_file):
     out = tmp_path_factory.mktemp("chinese")
     model = {**toys.SMALL_MODEL, "encoder": {"name": chinese_encoder, "vocabulary": 4000}}
     config = {"model": model, "training": toys.QUICK_TRAINING | {"epochs": 1}}
-    run.train(run.Order(out, chinese_file, config=config), print)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "add_graphs", lambda folder: None)  # slow, and the bundled model has graphs
+        run.train(run.Order(out, chinese_file, config=config), print)
     return out
 
 
