@@ -7,6 +7,7 @@ from functools import partial
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.data.rows import DataSet, Row
 from sumwise.data.splits import cut
+from sumwise.data.suite import in_halves
 from sumwise.data.twins import ChineseTwinIndex
 
 BENCHMARKS = ("math23k", "unbiasedmwp")
@@ -50,9 +51,7 @@ def suite_rows(sources: Sequence[str], *halves: str) -> list[Row]:
 def _suite_set(name: str, sources: Sequence[str], about: str) -> DataSet:
     needed = SOURCES if "ape210k" in sources else sources
     files = tuple(file for source in needed for file in PUBLIC_SETS[source].files)
-    # Validation stands last so that it is scored by default; the test half is for final figures only.
-    halves = {half: partial(suite_rows, sources, half) for half in ("test", "validation")}
-    return DataSet(name, dict(halves), about, "as its sets", files)
+    return in_halves(name, partial(suite_rows, sources), about, files)
 
 
 SUITE_ZH = _suite_set("suite-zh", SOURCES, "Held out from the Chinese model; suite-zh/NAME is one of its three sets")

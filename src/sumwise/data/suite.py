@@ -1,7 +1,7 @@
 """The English suite: five sets, each halved by story into validation and test. Its row ids are frozen."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -38,6 +38,10 @@ def suite_rows(sources: Sequence[str], half: str) -> list[Row]:
 
 def suite_set(name: str, sources: Sequence[str], about: str) -> DataSet:
     files = tuple(file for source in sources for data_set, _ in _holders(source) for file in data_set.files)
+    return in_halves(name, partial(suite_rows, sources), about, files)
+
+
+def in_halves(name: str, read_half: Callable[[str], list[Row]], about: str, files: tuple[str, ...]) -> DataSet:
     # Validation stands last so that it is scored by default; the test half is for final figures only.
-    halves = {half: partial(suite_rows, sources, half) for half in ("test", "validation")}
+    halves = {half: partial(read_half, half) for half in ("test", "validation")}
     return DataSet(name, dict(halves), about, "as its sets", files)

@@ -1,12 +1,11 @@
 """Turning a model's own belief into a calibrated chance (Platt scaling), and choosing what counts as solved."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from sumwise.bundle import Calibration
-from sumwise.search.thresholds import sigmoid
+from sumwise.search.thresholds import logit, sigmoid
 
 _WANTED_PRECISION = 0.95
 # Fewer solved problems than this cannot show that precision.
@@ -15,8 +14,7 @@ _CERTAINTY = 1 - 1e-9
 
 
 def _logit(share: float) -> float:
-    share = min(max(share, 1 - _CERTAINTY), _CERTAINTY)
-    return math.log(share / (1 - share))
+    return logit(min(max(share, 1 - _CERTAINTY), _CERTAINTY))
 
 
 def calibrated(share: float, calibration: Calibration) -> float:

@@ -47,7 +47,6 @@ def export(folder: ModelFolder, out: Path) -> None:
 
 def _export(folder: ModelFolder, out: Path, *, keep_floats: bool) -> None:
     model = models.restore(folder)
-    # The unanswerable texts are the project's only Chinese ones, and they look like any problem.
     rows = (WRITTEN_ZH if folder.manifest.languages[0] == "zh" else WRITTEN).rows("all")
     samples = [row.text for row in rows[:: len(rows) // _SAMPLES][:_SAMPLES]]
     quantize(model, partial(ModelSolver(model, Calibration()).solve, samples))
