@@ -18,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Each includes the ones before it.
 EXTRAS = ["", "[train]", "[dev]"]
-EXTRA_FOR = {"test": "[dev]", "setup": "[dev]", "train": "[train]", "export": "[train]"}
+EXTRA_FOR = {"test": "[dev]", "setup": "[dev]", "train": "[train]", "export": "[train]", "knowledge": "[train]"}
 
 
 def install(extra: str) -> None:

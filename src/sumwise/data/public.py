@@ -11,6 +11,7 @@ from sumwise.data.splits import cut_validation
 
 ATHENA = "the-jb/athena-math/data"
 _PARAMAWPS = "Starscream-11813/Variational-Mathematical-Reasoning"
+_MAWPS_2373 = "bigdata-ustc/CogSolver/data/mawps/MAWPS.json"
 _PCMG = "rsk25/PCMG/resource/dataset/math23k_preproc/archive"
 _MATH23K_FOLDS = tuple(f"{ATHENA}/math23k/fold{fold}/test.csv" for fold in range(5))
 _MATH23K_HELD_OUT = {"validation": f"{ATHENA}/math23k/dev.csv", "test": f"{ATHENA}/math23k/test.csv"}
@@ -51,6 +52,19 @@ def _folds(name: str, folder: str, about: str, licence: str, validation: str | N
         yield _benchmark(f"{name}/{fold}", f"{folder}/fold{fold}", about, licence, validation)
 
 
+def _mawps_2373_fold(fold: int) -> DataSet:
+    """No folds were published. Each of these tests on one fifth of the file, taken in order."""
+
+    def read(split: str) -> list[Row]:
+        rows = _read(formats.mawps, [_MAWPS_2373], "mawps-2373")
+        begin, end = (len(rows) * edge // 5 for edge in (fold, fold + 1))
+        validation, train = cut_validation(rows[:begin] + rows[end:])
+        return {"train": train, "validation": validation, "test": rows[begin:end]}[split]
+
+    splits = {split: partial(read, split) for split in ("train", "validation", "test")}
+    return DataSet(f"mawps-2373/{fold}", dict(splits), "A fold of MAWPS as CogSolver uses it", "none stated", (_MAWPS_2373,))
+
+
 def _math23k_english() -> list[Row]:
     return list(formats.math23k_english(fetch(f"{_PCMG}/mwp.json"), fetch(f"{_PCMG}/eqs.json"), "math23k-en"))
 
@@ -71,10 +85,11 @@ _SETS = [
     _whole(
         "mawps-2373",
         formats.mawps,
-        ["bigdata-ustc/CogSolver/data/mawps/MAWPS.json"],
-        "MAWPS as CogSolver uses it (Koncel-Kedziorski et al. 2016; Liu et al. 2022)",
+        [_MAWPS_2373],
+        "MAWPS as CogSolver uses it (Koncel-Kedziorski et al. 2016; Liu et al. 2022); folds /0 to /4",
         "none stated",
     ),
+    *map(_mawps_2373_fold, range(5)),
     _whole(
         "allarith",
         formats.allarith,

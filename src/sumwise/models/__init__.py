@@ -7,8 +7,12 @@ from sumwise.bundle import ModelFolder
 from sumwise.errors import SumwiseError
 from sumwise.models.athena import Athena
 from sumwise.models.base import Model
+from sumwise.models.cogsolver import CogSolver
+from sumwise.models.gts import Gts
+from sumwise.models.hms import Hms
 
-_ARCHITECTURES: dict[str, type[Model[Any]]] = {Athena.architecture: Athena}
+_MODELS: tuple[type[Model[Any]], ...] = (Athena, CogSolver, Gts, Hms)
+_ARCHITECTURES = {model.architecture: model for model in _MODELS}
 
 
 def architecture(name: str) -> type[Model[Any]]:

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 from pydantic import Field
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from sumwise.bundle import ModelFolder
@@ -86,6 +87,8 @@ class Athena(Model[Target | None]):
 
     architecture = "athena"
     settings: AthenaSettings
+    tokenizer: ProblemTokenizer
+    encoder: PretrainedEncoder
 
     def __init__(self, settings: AthenaSettings, encoder: PretrainedEncoder, tokenizer: ProblemTokenizer) -> None:
         super().__init__()
@@ -101,6 +104,10 @@ class Athena(Model[Target | None]):
         self.answer = Judge(size)
         self._constant_values = expansion.constant_values
         self._workers: list[Connection] = []
+
+    @property
+    def pretrained_tokenizer(self) -> Tokenizer:
+        return self.tokenizer.tokenizer
 
     @classmethod
     def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:

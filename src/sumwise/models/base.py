@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from safetensors.torch import load_file
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from sumwise.bundle import FolderWriter, ModelFolder
@@ -14,7 +15,7 @@ from sumwise.nn.encoder import PretrainedEncoder
 from sumwise.nn.quantized import dequantize
 from sumwise.search.ranking import Guess
 from sumwise.settings import Settings
-from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
+from sumwise.text.tokens import AnyTokenizer, TokenizedProblem
 
 Label = TypeVar("Label")
 
@@ -36,9 +37,21 @@ class Graph(NamedTuple):
 
 class Model(nn.Module, ABC, Generic[Label]):
     architecture: ClassVar[str]
+    # Where the architecture's own [training] defaults differ from the usual ones.
+    training_defaults: ClassVar[Mapping[str, Any]] = {}
     settings: Settings
-    tokenizer: ProblemTokenizer
-    encoder: PretrainedEncoder
+    tokenizer: AnyTokenizer
+    encoder: PretrainedEncoder | None
+
+    def __init__(self) -> None:
+        super().__init__()
+        # What the model records of its own training. Checkpoints keep it.
+        self.notes: dict[str, Tensor] = {}
+
+    @property
+    @abstractmethod
+    def pretrained_tokenizer(self) -> Tokenizer | None:
+        """That of `encoder`."""
 
     @classmethod
     @abstractmethod
@@ -62,6 +75,20 @@ class Model(nn.Module, ABC, Generic[Label]):
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         """For each problem, at least one guess, the best first."""
 
+    def grown(self, rows: Sequence[Row]) -> Self:
+        """This model, ready to train on from new `rows`: with room for their words, if it keeps a vocabulary."""
+        return self
+
+    def read_ahead(self, rows: Sequence[Row]) -> None:
+        """A chance to do in bulk what `prepare` is about to need for each row."""
+
+    def describe(self) -> list[str]:
+        """What a user should know, before training, of the choices made for them."""
+        return []
+
+    def end_epoch(self) -> None:
+        """A chance to add to `notes`."""
+
     def helped_by(self, workers: int) -> AbstractContextManager[None]:
         """Within this, `forward` may share its work outside the network between `workers` processes."""
         return nullcontext()
@@ -72,8 +99,9 @@ class Model(nn.Module, ABC, Generic[Label]):
 
     def write_shape(self, writer: FolderWriter) -> None:
         """Store what `restore` needs besides settings and weights."""
-        writer.add_text("tokenizer", ".json", self.tokenizer.tokenizer.to_str())
-        writer.add_text("encoder", ".json", self.encoder.description())
+        if self.encoder and self.pretrained_tokenizer:
+            writer.add_text("tokenizer", ".json", self.pretrained_tokenizer.to_str())
+            writer.add_text("encoder", ".json", self.encoder.description())
 
 
 def stored_weights(folder: ModelFolder) -> dict[str, Tensor]:

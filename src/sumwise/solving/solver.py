@@ -11,12 +11,13 @@ from sumwise.expr import Undefined
 from sumwise.search.ranking import Guess, Thinking
 from sumwise.solving.confidence import calibrated
 from sumwise.solving.picture import picture
+from sumwise.solving.recollection import Recollection, Recollector
 from sumwise.solving.solution import Alternative, Quantity, Solution, Solver
 from sumwise.solving.steps import work_out
 from sumwise.text import Problem, read_problem
 from sumwise.text.language import LANGUAGES
 from sumwise.text.signs import rules_out_negatives
-from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
+from sumwise.text.tokens import AnyTokenizer, ProblemTokenizer, TokenizedProblem
 
 _BATCH_TOKENS = 640
 _BATCH_PROBLEMS = 16
@@ -26,7 +27,8 @@ _MAX_ALTERNATIVES = 3
 class Guesser(Protocol):
     """A model, on any runtime."""
 
-    tokenizer: ProblemTokenizer
+    @property
+    def tokenizer(self) -> AnyTokenizer: ...
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         """For each problem, at least one guess, the best first."""
@@ -35,6 +37,8 @@ class Guesser(Protocol):
 @runtime_checkable
 class Thinker(Protocol):
     """A model that works by thought expansion, and can show it."""
+
+    tokenizer: ProblemTokenizer
 
     def think(self, tokens: TokenizedProblem) -> Thinking: ...
 
@@ -85,7 +89,11 @@ class ModelSolver:
         except Refusal:
             return None
         model = self._model
-        return picture(model.think(tokens), tokens, self._model.tokenizer) if isinstance(model, Thinker) else None
+        return picture(model.think(tokens), tokens, model.tokenizer) if isinstance(model, Thinker) else None
+
+    def recollect(self, text: str) -> Recollection | None:
+        """The knowledge behind the text's best guess; None if the model stores none. Raises `Refusal`."""
+        return self._model.recollect(self._tokens(text)) if isinstance(self._model, Recollector) else None
 
     def attempt(self, problems: Iterable[str]) -> list[Attempt]:
         attempts: dict[int, Attempt] = {}

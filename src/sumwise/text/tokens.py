@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,13 @@ class TokenizedProblem:
     ids: list[int]
     quantity_positions: list[int]
     question_positions: range
+
+
+class AnyTokenizer(Protocol):
+    settings: TokenSettings
+
+    def __call__(self, problem: Problem) -> TokenizedProblem:
+        """Raises `Refusal` if the problem is longer than the model can read."""
 
 
 class ProblemTokenizer:

@@ -47,12 +47,12 @@ def export(folder: ModelFolder, out: Path) -> None:
 
 def _export(folder: ModelFolder, out: Path, *, keep_floats: bool) -> None:
     model = models.restore(folder)
+    if not model.graphs():
+        raise ExportError(f"The {model.architecture} architecture has no ONNX form.")
     rows = (WRITTEN_ZH if folder.manifest.languages[0] == "zh" else WRITTEN).rows("all")
     samples = [row.text for row in rows[:: len(rows) // _SAMPLES][:_SAMPLES]]
     quantize(model, partial(ModelSolver(model, Calibration()).solve, samples))
     graphs = {role: _trace(model, graph) for role, graph in model.graphs().items()}
-    if not graphs:
-        raise ExportError(f"The {model.architecture} architecture has no ONNX form.")
     writer = FolderWriter(out)
     model.write_shape(writer)
     if keep_floats:

@@ -45,6 +45,7 @@ class Course:
         self.sources: dict[str, list[int]] = {}
         self.unusable: list[tuple[Row, str]] = []
         self.languages = main_languages(row.text for row in rows)
+        model.read_ahead(rows)
         for row in rows:
             try:
                 self.lessons.append(model.prepare(row))

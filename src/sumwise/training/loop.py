@@ -65,6 +65,8 @@ class Trainer:
         if self._accelerator.device.type == "cuda":
             torch.set_float32_matmul_precision("high")
         if settings.frozen_layers:
+            if not model.encoder:
+                raise SumwiseError("This model has no pretrained encoder to freeze. Set frozen_layers to 0.")
             model.encoder.freeze(settings.frozen_layers)
         self._network = self._accelerator.prepare(model)
         self._trainable = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
@@ -77,7 +79,7 @@ class Trainer:
         return self._schedule.share_done(self.state.progress.step, self.state.progress.seconds) >= 1
 
     def _new_optimizer(self) -> torch.optim.AdamW:
-        settings, in_encoder = self._settings, set(self._model.encoder.parameters())
+        settings, in_encoder = self._settings, set(self._model.encoder.parameters() if self._model.encoder else ())
         groups = [
             {"params": [w for w in self._trainable.values() if (w in in_encoder) == wanted], "peak_rate": rate}
             for wanted, rate in ((False, settings.learning_rate), (True, settings.encoder_learning_rate))
@@ -92,6 +94,7 @@ class Trainer:
         groups = read_tensors(self._out)
         self._load(groups["weights"])
         self._best, self._average = groups["best"], groups["average"]
+        self._model.notes = groups["notes"]
         if self.state.progress.step // self._schedule.epoch_steps <= self._schedule.first_averaged_epoch:
             self._average = {}  # more epochs have moved the stretch that is averaged
             self._update(epochs_averaged=0)
@@ -162,6 +165,7 @@ class Trainer:
         return value
 
     def _end_epoch(self, epochs_done: int) -> None:
+        self._model.end_epoch()
         weights = self._snapshot()
         self._consider(weights, f"Epoch {epochs_done}")
         if epochs_done > self._schedule.first_averaged_epoch:
@@ -246,7 +250,7 @@ class Trainer:
             for kind, moment in self._optimizer.state.get(weight, {}).items()
         }
         groups = {"best": self._best, "average": self._average, "optimizer": optimizer, "random": random}
-        save_checkpoint(self._out, self.state, {"weights": dict(self._trainable), **groups})
+        save_checkpoint(self._out, self.state, {"weights": dict(self._trainable), "notes": self._model.notes, **groups})
 
     def _update(self, **changes: object) -> None:
         self.state = self.state.model_copy(update=changes)

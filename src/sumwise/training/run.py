@@ -69,8 +69,13 @@ def train(order: Order, report: Callable[[str], None]) -> None:
             old.equation is None and new.equation is not None for old, new in zip(as_given, training, strict=True)
         )
         report(f"Found equations for {found:,} of the {answers_only:,} rows that have only an answer.")
+    if model and parent:
+        model = model.grown(training)
     model = model or architecture.create(request.config.model, training)
-    check_encoder(model.tokenizer.tokenizer, training)
+    if model.pretrained_tokenizer:
+        check_encoder(model.pretrained_tokenizer, training)
+    for line in model.describe():
+        report(line)
 
     course = Course(model, training)
     _describe(course, len(validation), report)
@@ -130,7 +135,10 @@ def _request(order: Order, stored: RunState | None) -> Request:
         if data is None:
             missing = f"{order.out} has no checkpoint to resume. " if order.resume else ""
             raise SumwiseError(f"{missing}Name the training data with --data.")
-        return Request.parse({"architecture": "athena"} | given, "The run's settings")
+        inherited = ModelFolder.named(order.start_from).manifest.architecture if order.start_from else "athena"
+        name = order.architecture or inherited
+        defaults = {"architecture": name, "config": {"training": dict(models.architecture(name).training_defaults)}}
+        return Request.parse(overlay(defaults, given), "The run's settings")
     request = Request.parse(overlay(stored.request.model_dump(), given), "The run's settings")
     # The data is checked by its content, so its file may move. More epochs lengthen a run.
     free = {"data": True, "config": {"training": {"epochs", "minutes", "workers", "checkpoint_minutes"}}}

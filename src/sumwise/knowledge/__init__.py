@@ -1,0 +1,1 @@
+"""Showing, scoring and exporting what a model has stored."""

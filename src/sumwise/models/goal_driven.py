@@ -1,0 +1,75 @@
+"""A word encoder joined to the tree decoder: training and solving for every goal-driven model."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, cast
+
+import torch
+from torch import Tensor, nn
+
+from sumwise.data.rows import Row
+from sumwise.errors import ModelError
+from sumwise.expr import Undefined, Value, evaluate
+from sumwise.expr.canonical import to_form
+from sumwise.models.base import Lesson
+from sumwise.models.word_level import WordModel
+from sumwise.nn.beam import Hypothesis, beam_search
+from sumwise.nn.trees.decoder import TreeDecoder
+from sumwise.nn.trees.growing import GrowingTrees
+from sumwise.nn.trees.plan import Plan, plan_tree
+from sumwise.nn.trees.teaching import TaughtTrees
+from sumwise.nn.words.batch import Encoded, WordBatch
+from sumwise.search.ranking import Guess
+from sumwise.search.scorer import Integers
+from sumwise.text import Problem
+from sumwise.text.tokens import TokenizedProblem
+from sumwise.text.word_tokens import WordedProblem
+
+
+class GoalDrivenModel(WordModel[Integers]):
+    """A subclass builds the two parts."""
+
+    training_defaults: ClassVar[Mapping[str, Any]] = {"epochs": 40, "batch_size": 32, "learning_rate": 1e-3}
+    # Takes the words' vectors and their batch, and gives an `Encoded`.
+    word_encoder: nn.Module
+    decoder: TreeDecoder
+
+    def prepare(self, row: Row) -> Lesson[Integers]:
+        tokens, example = self.read(row)
+        prefix, values = self.symbols.prefix(example.gold), example.problem.values
+        return Lesson(tokens, plan_tree(prefix, values, self.symbols, in_order=self.decoder.reader.evolves))
+
+    def encode(self, problems: Sequence[TokenizedProblem]) -> Encoded:
+        batch = WordBatch.of(cast(Sequence[WordedProblem], problems), self.vectors.weight.device)
+        return self.word_encoder(self.embed(batch), batch)
+
+    def teach(self, lessons: Sequence[Lesson[Integers]]) -> TaughtTrees:
+        encoded = self.encode([lesson.tokens for lesson in lessons])
+        return TaughtTrees(self.decoder, encoded, Plan.of([lesson.label for lesson in lessons], encoded.words.device))
+
+    def forward(self, lessons: Sequence[Lesson[Integers]]) -> Tensor:
+        return self.teach(lessons).symbol_loss()
+
+    @torch.no_grad()
+    def decode(self, batch: Sequence[TokenizedProblem]) -> list[list[Hypothesis]]:
+        """For each problem, expressions in prefix order, the likeliest first."""
+        trees = GrowingTrees(self.decoder, self.encode(batch))
+        beams = beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device)
+        if not all(beams):
+            raise ModelError("The model's scores are not numbers, so its weights are damaged. Train it again.")
+        return beams
+
+    def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
+        return [
+            [Guess(to_form(self.symbols.from_prefix(one.symbols)), share) for one, share in self.rank(beam, item.problem)]
+            for item, beam in zip(batch, self.decode(batch), strict=True)
+        ]
+
+    def rank(self, beam: Sequence[Hypothesis], problem: Problem) -> list[tuple[Hypothesis, float]]:
+        """The likeliest way to each value, with the chance of all ways to it. Undefined values come last."""
+        best: dict[Value, tuple[Hypothesis, float]] = {}
+        for hypothesis in beam:
+            value = evaluate(self.symbols.from_prefix(hypothesis.symbols), problem.values)
+            first, share = best.get(value, (hypothesis, 0.0))
+            best[value] = first, share + math.exp(hypothesis.log_probability)
+        return [best[value] for value in sorted(best, key=lambda value: (isinstance(value, Undefined), -best[value][1]))]

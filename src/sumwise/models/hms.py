@@ -1,0 +1,37 @@
+"""HMS: A Hierarchical Solver with Dependency-Enhanced Understanding for Math Word Problem (Lin et al., AAAI 2021)."""
+
+from sumwise.models.goal_driven import GoalDrivenModel
+from sumwise.models.word_level import Pretrained, WordModelSettings
+from sumwise.nn.trees.decoder import TreeDecoder
+from sumwise.nn.trees.goals import Goals
+from sumwise.nn.trees.predictors import PointerGenerator
+from sumwise.nn.trees.readers import ClauseReader, Reader
+from sumwise.nn.words.hierarchy import HierarchicalEncoder
+from sumwise.text.syntax import ParsingSettings
+from sumwise.text.vocabulary import Vocabulary
+
+
+class HmsSettings(WordModelSettings):
+    parsing: ParsingSettings = ParsingSettings()
+
+
+class Hms(GoalDrivenModel):
+    architecture = "hms"
+    settings_type = HmsSettings
+
+    def __init__(self, settings: HmsSettings, vocabulary: Vocabulary, pretrained: Pretrained | None) -> None:
+        super().__init__(settings, vocabulary, pretrained)
+        width, dropout = settings.layers.width, settings.layers.dropout
+        self.word_encoder = HierarchicalEncoder(self.input_width, settings.layers)
+        self.decoder = TreeDecoder(
+            self.symbols,
+            width,
+            self.new_reader(),
+            PointerGenerator(width, dropout),
+            Goals(width, dropout, gated_root=False),
+            table_width=settings.words.width,
+        )
+        self.decoder.table.data *= settings.words.spread  # symbols lie among the words
+
+    def new_reader(self) -> Reader:
+        return ClauseReader(self.settings.layers.width, self.settings.layers.dropout)

@@ -1,0 +1,201 @@
+"""What the models that read whole words share: a vocabulary, its vectors, the output symbols, and their storage."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, ClassVar, NamedTuple, Self
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+
+from sumwise.bundle import FolderWriter, ModelFolder
+from sumwise.data.examples import Example, to_example, to_problem
+from sumwise.data.rows import Row
+from sumwise.errors import Refusal, SumwiseError, UnusableRow
+from sumwise.models.base import Label, Model, stored_weights
+from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
+from sumwise.nn.rows import at
+from sumwise.nn.symbols import Symbols, SymbolSettings
+from sumwise.nn.words.batch import WordBatch
+from sumwise.nn.words.recurrent import StateSettings
+from sumwise.nn.words.vectors import WordSettings, starting_vectors
+from sumwise.settings import Settings, overlay
+from sumwise.text.syntax import ClauseParser, ParsingSettings
+from sumwise.text.tokens import ProblemTokenizer
+from sumwise.text.vocabulary import UNKNOWN_ID, Vocabulary
+from sumwise.text.word_tokens import WordedProblem, WordTokenizer
+from sumwise.text.words import split_words
+
+_CONFIG = "The [model] config"
+
+
+class WordModelSettings(Settings):
+    # If set, its output takes the place of the word vectors as the network's input.
+    encoder: EncoderSettings | None = None
+    words: WordSettings = WordSettings()
+    parsing: ParsingSettings | None = None
+    layers: StateSettings = StateSettings()
+    symbols: SymbolSettings = SymbolSettings()
+
+    # The keys, or tables, that may differ from those that stored weights were trained with.
+    changeable: ClassVar[tuple[str, ...]] = (
+        *("words.least_count", "words.start", "words.word2vec_epochs", "words.spread"),
+        *("symbols.least_count", "symbols.max_length", "symbols.beam"),
+        *("encoder.dropout", "layers.dropout", "parsing"),
+    )
+
+
+class Pretrained(NamedTuple):
+    encoder: PretrainedEncoder
+    tokenizer: ProblemTokenizer
+
+
+class WordModel(Model[Label]):
+    """A table with a row for each word or constant must have them in order and last, since growing appends rows."""
+
+    settings_type: ClassVar[type[WordModelSettings]]
+    settings: WordModelSettings
+    tokenizer: WordTokenizer
+
+    def __init__(self, settings: Any, vocabulary: Vocabulary, pretrained: Pretrained | None) -> None:
+        super().__init__()
+        self.settings, self.symbols, self._pretrained = settings, Symbols(settings.symbols), pretrained
+        self.encoder, pieces = pretrained or (None, None)
+        self.tokenizer = WordTokenizer(vocabulary, ClauseParser(settings.parsing), pieces)
+        self.vectors = nn.Embedding(len(vocabulary.words), settings.words.width)
+        self.input_width: int = self.encoder.width if self.encoder else settings.words.width
+
+    @classmethod
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
+        parsed, examples = cls.settings_type.parse(settings, _CONFIG), _examples(rows)
+        parsed = parsed.model_copy(update={"symbols": parsed.symbols.fitted_to([one.gold for one in examples])})
+        pretrained = Pretrained(*PretrainedEncoder.download(parsed.encoder)) if parsed.encoder else None
+        return cls._for(examples, parsed, pretrained, None)
+
+    def grown(self, rows: Sequence[Row]) -> Self:
+        examples = _examples(rows)
+        symbols = self.settings.symbols.with_constants_of([example.gold for example in examples])
+        return self._for(examples, self.settings.model_copy(update={"symbols": symbols}), self._pretrained, self)
+
+    @classmethod
+    def _for(
+        cls, examples: list[Example], settings: WordModelSettings, pretrained: Pretrained | None, earlier: Self | None
+    ) -> Self:
+        texts = [split_words(example.problem).words for example in examples]
+        if earlier:  # whose unknown word is trained already, so even a word seen once can have a vector of its own
+            vocabulary = earlier.tokenizer.vocabulary.grown(texts, least_count=1)
+        else:
+            vocabulary = Vocabulary().grown(texts, settings.words.least_count)
+        if settings.parsing:
+            languages = sorted({example.problem.language for example in examples})
+            settings = settings.model_copy(update={"parsing": settings.parsing.chosen_for(languages)})
+        model = cls(settings, vocabulary, pretrained)
+        ids = vocabulary.ids()
+        model.start_from(earlier, [[ids.get(word, UNKNOWN_ID) for word in text] for text in texts])
+        return model
+
+    @torch.no_grad()
+    def start_from(self, earlier: Self | None, texts: Sequence[Sequence[int]]) -> None:
+        """Take over all that an `earlier` model has learned, and give the new words of `texts` their vectors."""
+        own = self.state_dict()
+        for name, weight in earlier.state_dict().items() if earlier else ():
+            own[name][tuple(map(slice, weight.shape))] = weight
+        known = self.vectors.weight[: earlier.vectors.num_embeddings if earlier else 0].detach()
+        if texts:
+            self.vectors.weight.copy_(starting_vectors(texts, self.vectors.num_embeddings, known, self.settings.words))
+
+    def read_ahead(self, rows: Sequence[Row]) -> None:
+        clauses = defaultdict(list)
+        for row in rows if self.settings.parsing else ():
+            with suppress(UnusableRow):
+                problem = to_problem(row)
+                clauses[problem.language] += split_words(problem).clauses
+        for language in clauses:
+            self.tokenizer.parser.parse_ahead(language, clauses[language])
+
+    @classmethod
+    def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
+        settings, pretrained = cls._changed_settings(folder, changes), None
+        if settings.encoder:
+            encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
+            pretrained = Pretrained(encoder, folder.tokenizer())
+        model = cls(settings, _read_vocabulary(folder), pretrained)
+        try:
+            model.load_state_dict(stored_weights(folder))
+        except RuntimeError:
+            raise folder.damaged("its weights do not match its settings") from None
+        return model
+
+    @classmethod
+    def _changed_settings(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> WordModelSettings:
+        try:
+            stored = cls.settings_type.parse(folder.manifest.settings, "its manifest")
+        except SumwiseError as error:
+            raise folder.damaged(str(error)) from None
+        settings = cls.settings_type.parse(overlay(folder.manifest.settings, changes), _CONFIG)
+        differing = _differences(stored.model_dump(), settings.model_dump())
+        if fixed := [key for key in differing if not key.startswith(settings.changeable)]:
+            raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: {', '.join(fixed)}.")
+        if settings.parsing and "parser" in changes.get("parsing", ()):  # asked for anew, so chosen anew
+            return settings.model_copy(update={"parsing": ParsingSettings(parser=settings.parsing.parser)})
+        return settings
+
+    def write_shape(self, writer: FolderWriter) -> None:
+        writer.add_text("vocabulary", ".json", self.tokenizer.vocabulary.model_dump_json())
+        super().write_shape(writer)
+
+    @property
+    def pretrained_tokenizer(self) -> Tokenizer | None:
+        return self._pretrained.tokenizer.tokenizer if self._pretrained else None
+
+    def describe(self) -> list[str]:
+        symbols = self.settings.symbols
+        known = (
+            f"The model knows {self.vectors.num_embeddings:,} words, the operators {' '.join(self.symbols.operators)} "
+            f"and {'the constants ' + ', '.join(symbols.constants) if symbols.constants else 'no constants'}."
+        )
+        return [known, *(self.settings.parsing.describe() if self.settings.parsing else ())]
+
+    def read(self, row: Row) -> tuple[WordedProblem, Example]:
+        """Raises `UnusableRow`."""
+        if row.unanswerable:
+            raise UnusableRow("this architecture cannot learn from a text that has no answer")
+        example = to_example(row, self.symbols.constants)
+        try:
+            return self.tokenizer(example.problem), example
+        except Refusal:
+            raise UnusableRow("the text is longer than the encoder can read") from None
+
+    def embed(self, batch: WordBatch) -> Tensor:
+        """[B, L, input width]"""
+        if not self.encoder:
+            return self.vectors(batch.ids)
+        is_piece = batch.pieces >= 0
+        pieces = batch.pieces.where(is_piece, self.tokenizer.settings.pad_id)
+        return at(self.encoder(pieces, is_piece.long()), batch.first_pieces)
+
+
+def _examples(rows: Sequence[Row]) -> list[Example]:
+    examples = []
+    for row in rows:
+        with suppress(UnusableRow):  # reported when the rows are prepared
+            examples.append(to_example(row))
+    return examples
+
+
+def _read_vocabulary(folder: ModelFolder) -> Vocabulary:
+    stored = folder.file("vocabulary").read_bytes()
+    try:
+        return Vocabulary.parse(json.loads(stored), "its vocabulary")
+    except (SumwiseError, ValueError) as error:
+        raise folder.damaged(str(error)) from None
+
+
+def _differences(one: Mapping[str, Any], other: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in one.items():
+        if isinstance(value, dict) and isinstance(other.get(key), dict):
+            yield from (f"{key}.{inner}" for inner in _differences(value, other[key]))
+        elif value != other.get(key):
+            yield key
