@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sumwise.cli import check, data, evaluate, export, serve, solve, train
+from sumwise.cli import check, data, evaluate, export, knowledge, serve, solve, train
 from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError
 
@@ -21,6 +21,7 @@ app.command("serve")(serve.serve)
 app.command("train")(train.train)
 app.command("evaluate")(evaluate.evaluate)
 app.command("export")(export.export)
+app.command("knowledge")(knowledge.knowledge)
 app.add_typer(data.app, name="data")
 
 

@@ -20,11 +20,15 @@ def train(
     data: Annotated[
         str | None, typer.Option(metavar="SET_OR_FILE", help="A data set, or a file with text and equation.")
     ] = None,
-    arch: Annotated[str | None, typer.Option(metavar="NAME", help="athena (the default), cogsolver, hms or gts.")] = None,
+    arch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="athena (the default), cogsolver, hms or gts.")
+    ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="A Hugging Face masked-language model, or its folder.")
     ] = None,
-    epochs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Passes over the data. Default: 10 for athena, else 40.")] = None,
+    epochs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Passes over the data. Default: 10 for athena, else 40.")
+    ] = None,
     time_limit: Annotated[
         str | None, typer.Option(metavar="TIME", help="Stop, ready to resume, after 90 (minutes), 45s or 2h.")
     ] = None,

@@ -62,7 +62,9 @@ def _mawps_2373_fold(fold: int) -> DataSet:
         return {"train": train, "validation": validation, "test": rows[begin:end]}[split]
 
     splits = {split: partial(read, split) for split in ("train", "validation", "test")}
-    return DataSet(f"mawps-2373/{fold}", dict(splits), "A fold of MAWPS as CogSolver uses it", "none stated", (_MAWPS_2373,))
+    return DataSet(
+        f"mawps-2373/{fold}", dict(splits), "A fold of MAWPS as CogSolver uses it", "none stated", (_MAWPS_2373,)
+    )
 
 
 def _math23k_english() -> list[Row]:

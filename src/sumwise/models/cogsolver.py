@@ -5,7 +5,7 @@ applies those while it decodes; and each training step updates the vectors, and 
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Literal, Self, cast
 
 import torch
 from pydantic import Field
@@ -13,6 +13,8 @@ from torch import Tensor
 
 from sumwise.bundle import FolderWriter, ModelFolder, knowledge
 from sumwise.bundle.knowledge import Legend, Semantics, StoredKnowledge
+from sumwise.data.examples import Example
+from sumwise.expr import Op, walk
 from sumwise.models.base import Lesson
 from sumwise.models.hms import Hms, HmsSettings
 from sumwise.models.word_level import Pretrained
@@ -22,6 +24,7 @@ from sumwise.nn.trees.growing import GrowingTrees
 from sumwise.nn.trees.knowledge_aware import ApplySettings, KnowledgeAwareReader
 from sumwise.nn.trees.readers import Reader
 from sumwise.nn.words.batch import Encoded, Relations
+from sumwise.nn.words.vectors import label_vectors
 from sumwise.search.scorer import Integers
 from sumwise.settings import Settings
 from sumwise.solving.recollection import RecalledStep, Recollection
@@ -38,6 +41,8 @@ class StoreSettings(Settings):
     # Weaker relations count as none.
     word_threshold: float = Field(0.7, ge=0, lt=1)
     operator_threshold: float = Field(0.3, ge=0, lt=1)
+    # With "equations", an operator starts near the words that predict it in the training problems.
+    operator_start: Literal["equations", "random"] = "equations"
     # The weight of the commutative rule in the loss.
     rule_weight: float = Field(0.001, ge=0)
 
@@ -54,7 +59,13 @@ class CogSolverSettings(HmsSettings):
 
     changeable: ClassVar[tuple[str, ...]] = (
         *HmsSettings.changeable,
-        *("store.word_threshold", "store.operator_threshold", "store.rule_weight", "apply.gate_floor"),
+        *(
+            "store.word_threshold",
+            "store.operator_threshold",
+            "store.rule_weight",
+            "store.operator_start",
+            "apply.gate_floor",
+        ),
     )
 
 
@@ -71,7 +82,7 @@ class CogSolver(Hms):
         self.register_buffer("counts", torch.tensor(vocabulary.counts, dtype=torch.float), persistent=False)
         if not settings.update.relations:
             self.register_buffer("first_words", torch.zeros_like(self.vectors.weight))
-            self.register_buffer("first_symbols", self.decoder.table.detach().clone())
+            self.register_buffer("first_symbols", torch.zeros_like(self.decoder.table))
 
     def new_reader(self) -> Reader:
         layers, apply = self.settings.layers, self.settings.apply
@@ -94,7 +105,9 @@ class CogSolver(Hms):
             relations.word_word(words, relations.mean_distance(table, self.counts), store.word_threshold),
             relations.word_operator(words, operators, store.operator_threshold),
         )
-        return encoded._replace(relations=retrieved if store.relations else Relations(*map(torch.zeros_like, retrieved)))
+        return encoded._replace(
+            relations=retrieved if store.relations else Relations(*map(torch.zeros_like, retrieved))
+        )
 
     def forward(self, lessons: Sequence[Lesson[Integers]]) -> Tensor:
         trees, weight = self.teach(lessons), self.settings.store.rule_weight
@@ -124,14 +137,24 @@ class CogSolver(Hms):
         return Recollection(tokens.problem, words, is_known, self.symbols.operators, word_word, word_operator, steps)
 
     @torch.no_grad()
-    def start_from(self, earlier: Self | None, texts: Sequence[Sequence[int]]) -> None:
-        super().start_from(earlier, texts)
+    def start_from(self, earlier: Self | None, texts: Sequence[Sequence[int]], examples: Sequence[Example]) -> None:
+        super().start_from(earlier, texts, examples)
+        if texts and not earlier and self.settings.store.operator_start == "equations":
+            self._place_operators(texts, examples)
         if not self.settings.update.relations:
             known = earlier.vectors.num_embeddings if earlier else 0
             self.get_buffer("first_words")[known:] = self.vectors.weight[known:]
+            if not earlier:
+                self.get_buffer("first_symbols").copy_(self.decoder.table)
         self.notes = earlier.notes if earlier else {}
         if not self.notes:
             self._note(0)
+
+    def _place_operators(self, texts: Sequence[Sequence[int]], examples: Sequence[Example]) -> None:
+        used = [{node.operator for node in walk(example.gold) if isinstance(node, Op)} for example in examples]
+        uses = torch.tensor([[operator in one for operator in self.symbols.operators] for one in used])
+        placed, table = label_vectors(self.vectors.weight, texts, uses), self.decoder.table[: uses.shape[1]]
+        table.copy_(placed.where(placed.any(1, keepdim=True), table))
 
     def end_epoch(self) -> None:
         self._note(max(self._noted_epochs(), default=0) + 1)
@@ -142,7 +165,9 @@ class CogSolver(Hms):
     def _note(self, epoch: int) -> None:
         spacing = 1 << (epoch // _EPOCHS_KEPT).bit_length()
         self.notes = {key: note for key, note in self.notes.items() if not int(key.partition("/")[0]) % spacing}
-        self.notes |= {f"{epoch}/{name}": torch.tensor(array).half() for name, array in self._semantics()._asdict().items()}
+        self.notes |= {
+            f"{epoch}/{name}": torch.tensor(array).half() for name, array in self._semantics()._asdict().items()
+        }
 
     def _semantics(self) -> Semantics:
         words, operators = self._meanings()

@@ -61,7 +61,10 @@ class GoalDrivenModel(WordModel[Integers]):
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return [
-            [Guess(to_form(self.symbols.from_prefix(one.symbols)), share) for one, share in self.rank(beam, item.problem)]
+            [
+                Guess(to_form(self.symbols.from_prefix(one.symbols)), share)
+                for one, share in self.rank(beam, item.problem)
+            ]
             for item, beam in zip(batch, self.decode(batch), strict=True)
         ]
 
@@ -72,4 +75,6 @@ class GoalDrivenModel(WordModel[Integers]):
             value = evaluate(self.symbols.from_prefix(hypothesis.symbols), problem.values)
             first, share = best.get(value, (hypothesis, 0.0))
             best[value] = first, share + math.exp(hypothesis.log_probability)
-        return [best[value] for value in sorted(best, key=lambda value: (isinstance(value, Undefined), -best[value][1]))]
+        return [
+            best[value] for value in sorted(best, key=lambda value: (isinstance(value, Undefined), -best[value][1]))
+        ]

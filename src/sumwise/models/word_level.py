@@ -22,11 +22,12 @@ from sumwise.nn.words.batch import WordBatch
 from sumwise.nn.words.recurrent import StateSettings
 from sumwise.nn.words.vectors import WordSettings, starting_vectors
 from sumwise.settings import Settings, overlay
+from sumwise.text.language import main_languages
 from sumwise.text.syntax import ClauseParser, ParsingSettings
 from sumwise.text.tokens import ProblemTokenizer
 from sumwise.text.vocabulary import UNKNOWN_ID, Vocabulary
 from sumwise.text.word_tokens import WordedProblem, WordTokenizer
-from sumwise.text.words import split_words
+from sumwise.text.words import Clause, split_words
 
 _CONFIG = "The [model] config"
 
@@ -89,16 +90,16 @@ class WordModel(Model[Label]):
         else:
             vocabulary = Vocabulary().grown(texts, settings.words.least_count)
         if settings.parsing:
-            languages = sorted({example.problem.language for example in examples})
+            languages = main_languages(example.problem.text for example in examples)
             settings = settings.model_copy(update={"parsing": settings.parsing.chosen_for(languages)})
         model = cls(settings, vocabulary, pretrained)
         ids = vocabulary.ids()
-        model.start_from(earlier, [[ids.get(word, UNKNOWN_ID) for word in text] for text in texts])
+        model.start_from(earlier, [[ids.get(word, UNKNOWN_ID) for word in text] for text in texts], examples)
         return model
 
     @torch.no_grad()
-    def start_from(self, earlier: Self | None, texts: Sequence[Sequence[int]]) -> None:
-        """Take over all that an `earlier` model has learned, and give the new words of `texts` their vectors."""
+    def start_from(self, earlier: Self | None, texts: Sequence[Sequence[int]], examples: Sequence[Example]) -> None:
+        """Take over what an `earlier` model has learned, and give vectors to the new words of the examples' `texts`."""
         own = self.state_dict()
         for name, weight in earlier.state_dict().items() if earlier else ():
             own[name][tuple(map(slice, weight.shape))] = weight
@@ -107,7 +108,7 @@ class WordModel(Model[Label]):
             self.vectors.weight.copy_(starting_vectors(texts, self.vectors.num_embeddings, known, self.settings.words))
 
     def read_ahead(self, rows: Sequence[Row]) -> None:
-        clauses = defaultdict(list)
+        clauses: dict[str, list[Clause]] = defaultdict(list)
         for row in rows if self.settings.parsing else ():
             with suppress(UnusableRow):
                 problem = to_problem(row)

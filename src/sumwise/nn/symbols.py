@@ -12,7 +12,7 @@ from sumwise.expr import Const, Expr, Neg, Op, Ref, format_number, walk
 from sumwise.settings import Settings
 
 Operator = Literal["+", "-", "*", "/", "^", "floor", "ceil", "remainder", "gcd", "lcm"]
-_BASIC = ("+", "-", "*", "/")
+_BASIC: tuple[str, ...] = ("+", "-", "*", "/")
 _Constant = Annotated[
     str,
     Field(pattern=r"^-?\d{1,100}(\.\d{1,100}|/[1-9]\d{0,99})?$"),
@@ -34,7 +34,7 @@ class SymbolSettings(Settings):
     def fitted_to(self, equations: Sequence[Expr]) -> Self:
         """With whatever is unset taken from `equations`."""
         used = {node.operator for expr in equations for node in walk(expr) if isinstance(node, Op)}
-        operators = self.operators or (*_BASIC, *sorted(used.difference(_BASIC)))
+        operators = self.operators or _BASIC + tuple(sorted(used.difference(_BASIC)))
         fitted = self.model_copy(update={"operators": operators})
         return fitted.with_constants_of(equations) if self.constants is None else fitted
 
@@ -81,7 +81,9 @@ class Symbols:
             return self.operators.index(node.operator)
         if isinstance(node, Const) and node.value in self.constants:
             return len(self.operators) + self.constants.index(node.value)
-        raise UnusableRow(f"the equation uses {'an operator' if isinstance(node, Op) else 'a constant'} the model lacks")
+        raise UnusableRow(
+            f"the equation uses {'an operator' if isinstance(node, Op) else 'a constant'} the model lacks"
+        )
 
     def leaf(self, symbol: int) -> Const | Ref:
         if symbol >= self.first_quantity:

@@ -60,11 +60,11 @@ def _write_delimited(worksheet: Worksheet, results: Iterable[Result], file: IO[b
     # The byte-order mark tells Excel the encoding. Quoting all text keeps it whole where ";" is the delimiter.
     text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
     writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(list(map(_defused, row)) for row in _rows(worksheet, results))
+    writer.writerows(list(map(defused, row)) for row in _rows(worksheet, results))
     text.detach()
 
 
-def _defused(cell: Any) -> Any:
+def defused(cell: Any) -> Any:
     would_run = isinstance(cell, str) and _FORMULA_START.match(cell) and not _SIGNED_NUMBER.fullmatch(cell)
     return f"'{cell}" if would_run else cell
 

@@ -170,6 +170,7 @@ class KnowledgeAwareReader(Reader):
 
         source = _unit(self.from_goal(goals)) if self._is_scaled else goals
         if self._settings.shared_passes:
+            assert graph.heard is not None
             new = spread(self.down_source) + graph.heard
         else:
             new = spread(self.up_source) + self.up_messages(graph.messages)

@@ -7,9 +7,12 @@ import numpy as np
 import torch
 from pydantic import Field
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import embedding_bag, normalize
 
 from sumwise.settings import Settings
+
+# As a share of the mean variance.
+_RIDGE = 0.3
 
 
 class WordSettings(Settings):
@@ -30,7 +33,8 @@ def starting_vectors(texts: Sequence[Sequence[int]], size: int, known: Tensor, s
     vectors = torch.randn(size, settings.width)
     if settings.start == "word2vec" and size > len(known):
         ids, learned = _word2vec(texts, known, settings)
-        vectors[ids] = learned - learned.mean(0)
+        directions = normalize(learned)
+        vectors[ids] = directions if len(known) else directions - directions.mean(0)
     length = known.norm(dim=1).mean() if len(known) else settings.spread * settings.width**0.5
     return torch.cat([known, normalize(vectors[len(known) :]) * length])
 
@@ -49,3 +53,17 @@ def _word2vec(texts: Sequence[Sequence[int]], known: Tensor, settings: WordSetti
     model.wv.vectors_lockf = (~is_known).astype(np.float32)
     model.train(sentences, total_examples=len(sentences), epochs=settings.word2vec_epochs)
     return torch.from_numpy(ids), torch.from_numpy(model.wv.vectors)
+
+
+def label_vectors(words: Tensor, texts: Sequence[Sequence[int]], has_label: Tensor) -> Tensor:
+    """[words, E], [texts, labels] -> [labels, E]: the direction in which words best predict each label.
+
+    It is of a word's length; or 0, for a label that all texts have, or none.
+    """
+    ids = torch.tensor([word for text in texts for word in set(text)])
+    sizes = torch.tensor([len(set(text)) for text in texts])
+    meanings = embedding_bag(ids, words, sizes.cumsum(0) - sizes, mode="mean")  # [texts, E]
+    meanings, labels = (table - table.mean(0) for table in (meanings, has_label.to(words)))
+    scatter = meanings.T @ meanings
+    ridge = (_RIDGE * scatter.diag().mean() + 1e-6) * torch.eye(len(scatter))
+    return normalize(torch.linalg.solve(scatter + ridge, meanings.T @ labels).T) * words.norm(dim=1).mean()

@@ -1,0 +1,42 @@
+"""Pairs of related words, against which a model's knowledge is scored."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+
+from sumwise.data.files import read_text
+from sumwise.data.mirror import fetch
+from sumwise.errors import SumwiseError
+
+# ConceptNet's pairs among the words of MAWPS (Liu et al. 2023), and HowNet's among those of Math23k (Wu et al. 2020).
+PAIR_FILES = {
+    "en": "bigdata-ustc/LeAp/data/mawps_data/mawps_know.npy",
+    "zh": "qinzhuowu/KA-S2T/hownet/hownet_dict_vocab",
+}
+PAIR_SOURCES = {"en": "ConceptNet", "zh": "HowNet"}
+
+WordPair = tuple[str, str]
+
+
+def common_sense_pairs(language: str) -> list[WordPair]:
+    path = fetch(PAIR_FILES[language])
+    try:
+        if language == "en":
+            return [(str(one), str(other)) for one, other, _ in np.load(path, allow_pickle=False)]
+        entries = (line.partition("###") for line in path.read_text("utf-8").splitlines())
+        return [(word, other) for word, _, related in entries for other in related.split()]
+    except (ValueError, EOFError, TypeError) as error:
+        raise SumwiseError(f"{path} cannot be read ({error}). Fetch it again.") from None
+
+
+def read_pairs(path: Path) -> list[WordPair]:
+    """Two words a line, parted by a comma or a tab. Further columns are ignored."""
+    try:
+        rows = list(csv.reader(io.StringIO(read_text(path).replace("\t", ","), newline="")))
+    except csv.Error as error:
+        raise SumwiseError(f"Cannot read {path} as CSV: {error}.") from None
+    if short := next((number for number, row in enumerate(rows, start=1) if len(row) == 1), None):
+        raise SumwiseError(f"Line {short} of {path} needs two words, parted by a comma or a tab.")
+    return [(row[0].strip(), row[1].strip()) for row in rows if row]
