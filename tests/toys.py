@@ -11,6 +11,7 @@ from sumwise.bundle import Calibration
 from sumwise.expr import parse_infix
 from sumwise.expr.canonical import to_form
 from sumwise.search.ranking import Guess
+from sumwise.settings import overlay
 from sumwise.solving.solver import ModelSolver
 
 STORIES = [
@@ -23,6 +24,7 @@ NAMES = ["Ada", "Bo", "Cy", "Di", "Eli"]
 THINGS = ["pens", "figs", "cups"]
 
 SMALL_MODEL = {"layers": {"width": 32, "inner_width": 32, "heads": 2}}
+SMALL_TREES = {"words": {"width": 16, "start": "random"}, "layers": {"width": 16, "depth": 1, "dropout": 0.0}}
 QUICK_TRAINING = {"batch_size": 8, "learning_rate": 3e-3, "encoder_learning_rate": 3e-3}
 
 
@@ -36,6 +38,19 @@ def problems():
                 words = {"name": name, "things": things, "a": b * numbers.randint(3, 9), "b": b}
                 rows.append({"text": text.format(**words), "equation": equation.format(**words)})
     return rows
+
+
+def tree_config(architecture, model=None, **training):
+    """A small goal-driven model that needs no parser."""
+    parsing = {} if architecture == "gts" else {"parsing": {"parser": "flat"}}
+    training = {"epochs": 2, "batch_size": 12, "learning_rate": 0.012, "warmup_steps": 0} | training
+    return {"model": overlay(SMALL_TREES | parsing, model or {}), "training": training}
+
+
+def learning(architecture, model=None, **training):
+    """Enough training for the toy problems, in few epochs, since each ends with a validation and a save."""
+    passes = 6 if architecture == "cogsolver" else 12
+    return tree_config(architecture, model, mix={"toys.jsonl": passes}, **training)
 
 
 def told(*guesses, threshold=0.8):

@@ -31,7 +31,9 @@ class Hms(GoalDrivenModel):
             Goals(width, dropout, gated_root=False),
             table_width=settings.words.width,
         )
-        self.decoder.table.data *= settings.words.spread  # symbols lie among the words
+        # Symbols lie among the words, and like them are read at unit scale.
+        self.decoder.table.data *= settings.words.spread
+        self.decoder.get_parameter("widen.weight").data /= settings.words.spread
 
     def new_reader(self) -> Reader:
         return ClauseReader(self.settings.layers.width, self.settings.layers.dropout)

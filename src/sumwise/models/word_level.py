@@ -42,7 +42,7 @@ class WordModelSettings(Settings):
 
     # The keys, or tables, that may differ from those that stored weights were trained with.
     changeable: ClassVar[tuple[str, ...]] = (
-        *("words.least_count", "words.start", "words.word2vec_epochs", "words.spread"),
+        *("words.least_count", "words.start", "words.word2vec_epochs"),
         *("symbols.least_count", "symbols.max_length", "symbols.beam"),
         *("encoder.dropout", "layers.dropout", "parsing"),
     )
@@ -172,7 +172,7 @@ class WordModel(Model[Label]):
     def embed(self, batch: WordBatch) -> Tensor:
         """[B, L, input width]"""
         if not self.encoder:
-            return self.vectors(batch.ids)
+            return self.vectors(batch.ids) / self.settings.words.spread
         is_piece = batch.pieces >= 0
         pieces = batch.pieces.where(is_piece, self.tokenizer.settings.pad_id)
         return at(self.encoder(pieces, is_piece.long()), batch.first_pieces)

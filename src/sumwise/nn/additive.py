@@ -11,10 +11,8 @@ Activation = Callable[[Tensor], Tensor]
 def split_linear(widths: tuple[int, ...], out: int) -> list[nn.Linear]:
     """W[x; y; ...] as one layer for each part, whose outputs are to be added. The first holds the bias."""
     parts = [nn.Linear(width, out, bias=not position) for position, width in enumerate(widths)]
-    bound = sum(widths) ** -0.5
     for part in parts:
-        for weight in part.parameters():
-            nn.init.uniform_(weight, -bound, bound)
+        nn.init.normal_(part.weight, std=sum(widths) ** -0.5)
     return parts
 
 
@@ -25,6 +23,8 @@ class AdditiveScore(nn.Module):
         super().__init__()
         self.query, self.key = split_linear((query_width, width), width)
         self.score = nn.Linear(width, 1, bias=False)
+        # torch's smaller default leaves the activation nearly linear, and then the query cannot change the ranking.
+        nn.init.normal_(self.score.weight, std=width**-0.5)
         self._activation = activation
 
     def forward(self, queries: Tensor, keys: Tensor) -> Tensor:

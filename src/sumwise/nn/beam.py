@@ -35,7 +35,7 @@ def beam_search(decoding: Decoding, problems: int, width: int, device: torch.dev
     written = torch.empty(problems, width, 0, dtype=torch.long, device=device)
     firsts = torch.arange(problems, device=device)[:, None] * width
     while is_live.any():
-        predicted = decoding.predict()
+        predicted = decoding.predict().to(scores)
         size = predicted.shape[1]
         # A finished hypothesis competes on, unchanged, in the place of the first symbol.
         options = scores.new_full((problems, width, size), -math.inf)

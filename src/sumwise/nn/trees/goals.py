@@ -10,6 +10,8 @@ class Gated(nn.Module):
     def __init__(self, inputs: int, width: int, dropout: float) -> None:
         super().__init__()
         self.both = nn.Linear(inputs * width, 2 * width)
+        # The gate halves the signal, so with torch's default a goal would start out knowing little of its parent.
+        nn.init.normal_(self.both.weight, std=(3 / (inputs * width)) ** 0.5)
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, *inputs: Tensor, drop: bool = True) -> Tensor:

@@ -21,7 +21,8 @@ class WordSettings(Settings):
     least_count: int = Field(2, ge=1)
     start: Literal["word2vec", "random"] = "word2vec"
     word2vec_epochs: int = Field(30, ge=1)
-    # The root mean square of a starting vector's entries.
+    # The root mean square of a starting vector's entries, which sets the scale of distances. The network reads
+    # vectors divided by it, since it is slow to start learning from small inputs.
     spread: float = Field(0.35, gt=0)
 
 
