@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -78,19 +77,6 @@ def train(toy_file, toy_config, monkeypatch):
         return "\n".join(lines)
 
     return train
-
-
-@pytest.fixture(scope="session")
-def tree_model(tmp_path_factory, toy_file):
-    """By architecture, the folder of a goal-driven model that has learned the toy problems."""
-
-    @cache
-    def trained_as(architecture):
-        out = tmp_path_factory.mktemp(architecture)
-        run.train(run.Order(out, str(toy_file), architecture, config=toys.learning(architecture)), print)
-        return out
-
-    return trained_as
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from sumwise.data.word_pairs import common_sense_pairs
 from sumwise.knowledge import graph
 from sumwise.text import read_problem
 from sumwise.text.vocabulary import RESERVED, Vocabulary
+from sumwise.training import run
 
 FIXTURES = Path(__file__).parent / "fixtures" / "trees-1"
 STORED = FIXTURES / "cogsolver"
@@ -54,8 +55,8 @@ def ask(sumwise):
     return ask
 
 
-def test_the_graph_that_is_shown_is_the_one_that_is_applied(tree_model):
-    folder = ModelFolder(tree_model("cogsolver"))
+def test_the_graph_that_is_shown_is_the_one_that_is_applied():
+    folder = ModelFolder(STORED)
     model, stored = models.restore(folder), StoredKnowledge.read(folder)
     shown = graph.KnowledgeGraph(stored.legend, stored.kept)
     tokens = model.tokenizer(read_problem(" ".join(row["text"] for row in toys.problems()[::7])))
@@ -122,8 +123,10 @@ def test_pictures(ask, planted, tmp_path, focus):
         assert history.read_bytes().startswith(b"%PDF")
 
 
-def test_an_operator_starts_near_the_words_that_predict_it():
-    stored = StoredKnowledge.read(ModelFolder(STORED))
+def test_an_operator_starts_near_the_words_that_predict_it(tmp_path, toy_file):
+    config = toys.tree_config("cogsolver", {"words": {"width": 128}}, epochs=1)
+    run.train(run.Order(tmp_path, str(toy_file), "cogsolver", config=config), print)
+    stored = StoredKnowledge.read(ModelFolder(tmp_path))
     untrained = graph.KnowledgeGraph(stored.legend, stored.history[0])
     for operator, (story, _) in zip("+-*/", toys.STORIES, strict=True):
         assert untrained.words_of(operator)[0].word in story.lower()

@@ -42,7 +42,7 @@ VARIANTS += [("cogsolver", settings) for settings in ({}, {"apply": SLIDES}, *AB
 def untrained(architecture, settings=None):
     torch.manual_seed(0)
     base = {"words": {"least_count": 1}, "symbols": {"least_count": 1, "max_length": 15}}
-    config = toys.tree_config(architecture, overlay(base | {"layers": {"depth": 2}}, settings or {}))
+    config = toys.tree_config(architecture, overlay(base | {"layers": {"depth": 2, "width": 16}}, settings or {}))
     model = models.architecture(architecture).create(config["model"], ROWS).double().eval()
     return model, [model.prepare(row) for row in ROWS]
 

@@ -24,7 +24,7 @@ NAMES = ["Ada", "Bo", "Cy", "Di", "Eli"]
 THINGS = ["pens", "figs", "cups"]
 
 SMALL_MODEL = {"layers": {"width": 32, "inner_width": 32, "heads": 2}}
-SMALL_TREES = {"words": {"width": 16, "start": "random"}, "layers": {"width": 16, "depth": 1, "dropout": 0.0}}
+SMALL_TREES = {"words": {"width": 16, "start": "random"}, "layers": {"width": 32, "depth": 1, "dropout": 0.0}}
 QUICK_TRAINING = {"batch_size": 8, "learning_rate": 3e-3, "encoder_learning_rate": 3e-3}
 
 
@@ -43,13 +43,13 @@ def problems():
 def tree_config(architecture, model=None, **training):
     """A small goal-driven model that needs no parser."""
     parsing = {} if architecture == "gts" else {"parsing": {"parser": "flat"}}
-    training = {"epochs": 2, "batch_size": 12, "learning_rate": 0.012, "warmup_steps": 0} | training
+    training = {"epochs": 2, "batch_size": 12, "learning_rate": 0.005, "warmup_steps": 0} | training
     return {"model": overlay(SMALL_TREES | parsing, model or {}), "training": training}
 
 
 def learning(architecture, model=None, **training):
     """Enough training for the toy problems, in few epochs, since each ends with a validation and a save."""
-    passes = 6 if architecture == "cogsolver" else 12
+    passes = 5 if architecture == "cogsolver" else 10
     return tree_config(architecture, model, mix={"toys.jsonl": passes}, **training)
 
 
