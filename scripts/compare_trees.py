@@ -76,7 +76,11 @@ def main() -> None:
     lines = [f"| {' | '.join(header)} |", "|---" * len(header) + "|"]
     for data in arguments.data:
         for name in (name for given in arguments.variants for name in GROUPS.get(given, [given])):
-            folder = train(name, data, arguments)
+            try:
+                folder = train(name, data, arguments)
+            except sumwise.SumwiseError as error:  # a variant that diverges must not stop the others
+                lines.append(f"| {data} | {name} | failed: {error} |")
+                continue
             record = folder.manifest.training[-1]
             line = f"| {data} | {name} | {record.steps:,} | {record.minutes:.0f} | {record.validation_accuracy:.1%} |"
             lines.append(line + (test_scores(folder, data) if arguments.test else ""))

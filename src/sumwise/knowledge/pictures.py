@@ -52,7 +52,7 @@ def draw_graph(graph: KnowledgeGraph, words: Sequence[str], count: int) -> Figur
     for node, (x, y) in places.items():
         if node in colours:
             axes.scatter(x, y, s=900, color=colours[node], zorder=2)
-            axes.text(x, y, node[1], color="white", size=16, weight="bold", ha="center", va="center")
+            axes.text(x, y, node[1], color="white", size=20, ha="center", va="center")
         else:
             box = {"boxstyle": "round,pad=0.25", "facecolor": "gold" if node in asked else "white", "edgecolor": "0.6"}
             axes.text(x, y, node[1], size=10, ha="center", va="center", bbox=box)
