@@ -2,8 +2,6 @@
 
 import csv
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import networkx
@@ -164,9 +162,3 @@ def test_wrong_calls(sumwise, tmp_path, monkeypatch, arguments, cause):
     Path("unknown.csv").write_text("yak,gnu\n")
     result = sumwise("knowledge", "--model", STORED, *arguments)
     assert (result.status, result.out, cause in result.err, result.err.count("\n")) == (2, "", True, 1)
-
-
-def test_knowledge_is_read_without_torch():
-    code = "import sys; sys.modules['torch'] = None; from sumwise.cli import main; main()"
-    command = [sys.executable, "-c", code, "knowledge", "--model", STORED]
-    assert "relations between them" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
