@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from sumwise.cli import data_tools
 from sumwise.cli.terminal import plain, show, show_table
 from sumwise.data.examples import to_example
 from sumwise.data.rows import Row
@@ -17,7 +18,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 @app.callback(invoke_without_command=True)
 def _default(context: typer.Context) -> None:
-    """List, fetch and inspect data sets."""
+    """List, fetch, inspect, audit and split data sets."""
     if context.invoked_subcommand is None:
         list_sets()
 
@@ -59,6 +60,11 @@ def inspect(name: Annotated[str, typer.Argument(metavar="SET_OR_FILE")]) -> None
         # Held-out problems are not for reading.
         with_sample = split in ("train", "all") and not holds_protected_rows(data)
         _inspect_split(split, data.rows(split), with_sample)
+
+
+app.command()(data_tools.overlap)
+app.command()(data_tools.mismatches)
+app.command()(data_tools.split)
 
 
 def _inspect_split(split: str, rows: list[Row], with_sample: bool) -> None:

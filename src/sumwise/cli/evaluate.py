@@ -11,10 +11,12 @@ from sumwise.atomic import replacing
 from sumwise.bundle import BUNDLED, ModelFolder, TrainingRecord
 from sumwise.cli.options import JsonOption, ModelOption, check_output
 from sumwise.cli.terminal import plain, show, show_table, warn
+from sumwise.data.audit import seen_before
 from sumwise.data.rows import Row
 from sumwise.errors import SumwiseError
 from sumwise.evaluation.overlap import trained_on
-from sumwise.evaluation.scoring import attempt, is_labelled, summarize
+from sumwise.evaluation.scoring import Outcome, attempt, is_labelled, summarize, tally_unleaked
+from sumwise.evaluation.significance import compare
 from sumwise.loading import solver_named
 from sumwise.text.language import main_languages
 
@@ -26,11 +28,15 @@ def evaluate(
         str | None, typer.Option(metavar="NAME", help="Default: test for a benchmark, validation for the suite.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="F", help="Write each prediction here, as JSON Lines.")] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Compare with this model, by a paired significance test.")
+    ] = None,
     through_torch: Annotated[bool, typer.Option("--torch", help="Run the model in torch rather than ONNX.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Score a model strictly: every row counts."""
     from sumwise.data.catalog import open_data
+    from sumwise.data.public import PUBLIC_SETS
 
     if out:
         check_output(out, Path(data))
@@ -44,19 +50,31 @@ def evaluate(
         warn(f"Warning: {len(unlabelled)} rows have no readable answer and count as wrong.")
         for row in unlabelled[:10]:
             warn(f"  Row {row.id}: {row.fault or 'it has no answer'}.")
-    if overlap := trained_on(_training(model, rows), data_set.name, split, rows):
-        warn(f"Warning: this model has trained on {', '.join(overlap)}, so this is not a held-out score.")
+    for name, one in [("this model", model), *[(against, against)] * bool(against)]:
+        if overlap := trained_on(_training(one, rows), data_set.name, split, rows):
+            warn(f"Warning: {name} has trained on {', '.join(overlap)}, so this is not a held-out score.")
+    seen = seen_before(data_set, split) if data_set.name in PUBLIC_SETS else []
 
-    attempts = attempt(solver_named(model, through_torch=through_torch), rows)
-    outcomes = list(tqdm(attempts, total=len(rows), unit="problem", disable=None, leave=False))
+    outcomes = _outcomes(model, rows, through_torch)
     if out:
         with replacing(out) as scratch:
             scratch.write_text("".join(json.dumps(outcome.to_dict()) + "\n" for outcome in outcomes), "utf-8")
     scores = summarize(outcomes)
+    if unleaked := tally_unleaked(outcomes, seen):
+        scores["without_leaked"] = unleaked
+    if against:
+        rivals = _outcomes(against, rows, through_torch)
+        comparison = compare(*([outcome.right for outcome in side] for side in (outcomes, rivals)))
+        scores["against"] = {"model": against, "accuracy": summarize(rivals)["accuracy"], **comparison._asdict()}
     if as_json:
         print(json.dumps({"data": data_set.name, "split": split, **scores}))
     else:
         _show_scores(f"{data_set.name} ({split})", scores)
+
+
+def _outcomes(model: str | None, rows: list[Row], through_torch: bool) -> list[Outcome]:
+    attempts = attempt(solver_named(model, through_torch=through_torch), rows)
+    return list(tqdm(attempts, total=len(rows), unit="problem", disable=None, leave=False))
 
 
 def _training(model: str | None, rows: list[Row]) -> list[TrainingRecord]:
@@ -75,6 +93,22 @@ def _show_scores(name: str, scores: dict[str, Any]) -> None:
         show(plain(""))
         _show_groups("Set", scores["by_source"])
         show(plain(f"Mean over the sets: {scores['mean_accuracy']:.1%}"))
+    if rest := scores.get("without_leaked"):
+        leaked = f"the {scores['rows'] - rest['rows']:,} rows that repeat one of the set's training problems"
+        show(plain(""), plain(f"Without {leaked}: {rest['accuracy']:.1%}, {rest['correct']:,} of {rest['rows']:,}"))
+    if "against" in scores:
+        _show_comparison(scores["against"])
+
+
+def _show_comparison(rival: dict[str, Any]) -> None:
+    verdict = "significant" if rival["p_value"] < 0.05 else "not significant"
+    show(
+        plain(""),
+        plain(f"Against {rival['model']}, which gets {rival['accuracy']:.1%} right", "bold"),
+        plain(f"Difference: {100 * rival['difference']:+.1f} points, standard error {100 * rival['standard_error']:.1f}"),
+        plain(f"Rows that only one gets right: {rival['only_first']:,} this model, {rival['only_second']:,} the other"),
+        plain(f"McNemar's exact test: p = {rival['p_value']:.2g}, {verdict} at the 5% level"),
+    )
 
 
 def _show_groups(title: str, groups: dict[str, dict[str, Any]]) -> None:

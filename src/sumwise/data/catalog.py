@@ -1,4 +1,4 @@
-"""What `--data` can name: a known data set, or a user's file."""
+"""What `--data` can name: a known data set, or a user's file or folder of splits."""
 
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from sumwise.data.files import read_rows
 from sumwise.data.own import GENERATED, UNANSWERABLE, UNANSWERABLE_ZH, WRITTEN, WRITTEN_ZH
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.data.rows import DataSet
+from sumwise.data.split_folder import open_splits
 from sumwise.data.suite import SOURCES, suite_set
 from sumwise.errors import SumwiseError
 
@@ -31,6 +32,8 @@ def open_data(name: str) -> DataSet:
     if not path.exists():
         known = ", ".join(data_set.name for data_set in MAIN_SETS)
         raise SumwiseError(f"{name} is neither a file nor a known data set. The sets are: {known}.")
+    if path.is_dir():
+        return open_splits(path)
     return DataSet(path.name, {"all": partial(read_rows, path)})
 
 

@@ -46,7 +46,13 @@ def athena_csv(path: Path, source: str) -> Iterator[Row]:
             answer=parse_answer(record["Answer"]),
             equation=try_equation(record["Equation"]),
             numbers=tuple(map(_listed_number, record["Numbers"].split())),
+            context=_context(record),
         )
+
+
+def _context(record: dict[str, str]) -> str | None:
+    question = record.get("Question", "").strip()
+    return record["Problem"].strip().removesuffix(question).strip() if question else None
 
 
 @lru_cache(maxsize=4096)  # a few hundred numbers make up most of a large file's

@@ -29,9 +29,11 @@ def _whole(name: str, reader: Reader, files: Sequence[str], about: str, licence:
     return DataSet(name, {"all": partial(_read, reader, files, name)}, about, licence, tuple(files))
 
 
-def _benchmark(name: str, folder: str, about: str, licence: str, validation: str | None = None) -> DataSet:
+def _benchmark(
+    name: str, folder: str, about: str, licence: str, validation: str | None = None, train_folder: str | None = None
+) -> DataSet:
     """Most have no validation split of their own, so one is cut from train."""
-    files = {"train": f"{ATHENA}/{folder}/train.csv", "test": f"{ATHENA}/{folder}/test.csv"}
+    files = {"train": f"{ATHENA}/{train_folder or folder}/train.csv", "test": f"{ATHENA}/{folder}/test.csv"}
     if validation:
         files["validation"] = f"{ATHENA}/{validation}"
 
@@ -43,13 +45,21 @@ def _benchmark(name: str, folder: str, about: str, licence: str, validation: str
         return rest if split == "train" else held_out
 
     splits = {split: partial(read, split) for split in ("train", "validation", "test")}
-    return DataSet(name, dict(splits), about, licence, tuple(files.values()))
+    return DataSet(name, dict(splits), about, licence, tuple(files.values()), validation_is_cut=not validation)
 
 
 def _folds(name: str, folder: str, about: str, licence: str, validation: str | None = None) -> Iterator[DataSet]:
     yield _benchmark(name, f"{folder}/fold0", f"{about}; folds /0 (the default) to /4", licence, validation)
     for fold in range(5):
         yield _benchmark(f"{name}/{fold}", f"{folder}/fold{fold}", about, licence, validation)
+
+
+def _controls(name: str, original: str, licence: str) -> Iterator[DataSet]:
+    about, folder = "A one-to-many split without the questions that it adds to training", f"{original}-1-n"
+    for fold in range(5):
+        yield _benchmark(
+            f"{name}/control/{fold}", f"{folder}/fold{fold}", about, licence, f"{folder}/fold0/dev.csv", original
+        )
 
 
 def _mawps_2373_fold(fold: int) -> DataSet:
@@ -62,9 +72,8 @@ def _mawps_2373_fold(fold: int) -> DataSet:
         return {"train": train, "validation": validation, "test": rows[begin:end]}[split]
 
     splits = {split: partial(read, split) for split in ("train", "validation", "test")}
-    return DataSet(
-        f"mawps-2373/{fold}", dict(splits), "A fold of MAWPS as CogSolver uses it", "none stated", (_MAWPS_2373,)
-    )
+    about = "A fold of MAWPS as CogSolver uses it"
+    return DataSet(f"mawps-2373/{fold}", dict(splits), about, "none stated", (_MAWPS_2373,), validation_is_cut=True)
 
 
 def _math23k_english() -> list[Row]:
@@ -174,6 +183,8 @@ _SETS = [
         _ATHENA_COPY,
         "umwp-1-n/fold0/dev.csv",
     ),
+    *_controls("svamp-1n", "svamp", _HOLDS_ASDIV),
+    *_controls("unbiasedmwp-1n", "umwp", _ATHENA_COPY),
     _whole(
         "ape210k",
         formats.ape210k,

@@ -25,6 +25,8 @@ class Row:
     fault: str | None = None
     # For a text that has no arithmetic answer, the kind of cause.
     unanswerable: str | None = None
+    # Where the file marks the question: the rest of the text, with its numbers masked.
+    context: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class DataSet:
     licence: str = ""
     # Paths in the mirror, as owner/repo/path.
     files: tuple[str, ...] = ()
+    # Whether its makers gave no validation split, so that ours is cut from their training rows.
+    validation_is_cut: bool = False
 
     @property
     def scored_split(self) -> str:

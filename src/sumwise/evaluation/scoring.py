@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from sumwise.bundle import Calibration
+from sumwise.data.audit import repeated
 from sumwise.data.labels import value_of
 from sumwise.data.rows import Row, is_right
 from sumwise.expr import Expr, count_steps
@@ -90,6 +91,13 @@ def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "by_steps": _tally_by(outcomes, lambda outcome: _group(outcome.row)),
         "by_source": by_source,
     }
+
+
+def tally_unleaked(outcomes: Sequence[Outcome], seen: Sequence[Row]) -> dict[str, Any] | None:
+    """Without the rows that repeat one of `seen` apart from its numbers. None if that leaves no row, or all."""
+    leaked = repeated([outcome.row for outcome in outcomes], seen)
+    rest = [outcome for outcome, is_leaked in zip(outcomes, leaked, strict=True) if not is_leaked]
+    return _tally(rest) if rest and any(leaked) else None
 
 
 def validate(model: Guesser, rows: Sequence[Row]) -> tuple[dict[str, Any], Calibration]:

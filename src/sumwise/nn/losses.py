@@ -5,6 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from sumwise.nn.devices import send
+from sumwise.nn.pooling import batch_mean
 from sumwise.search.expansion import Expansion
 from sumwise.search.scorer import Flags, Integers
 from sumwise.search.thoughts import ANSWER, WRONG
@@ -35,7 +36,7 @@ def expansion_loss(expansion: Expansion[Tensor], guided: Flags, ranking_weight: 
     loss = nn.functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
     if ranking_weight:
         loss = loss + ranking_weight * _ranking_loss(finals, final_labels, owners[counts])
-    return loss / len(logits)
+    return batch_mean(loss, len(logits))
 
 
 def _counted(logits: Tensor, labels: Flags, counts: Flags) -> tuple[Tensor, Tensor]:

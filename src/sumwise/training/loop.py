@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
 from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
@@ -22,6 +21,7 @@ from sumwise.evaluation.scoring import validate
 from sumwise.models.base import Model
 from sumwise.training.checkpoint import Progress, RunState, Selection, Weights, read_tensors, save_checkpoint
 from sumwise.training.lessons import Course
+from sumwise.training.processes import Processes
 from sumwise.training.saving import save_model
 from sumwise.training.schedule import Schedule
 
@@ -52,6 +52,7 @@ class Trainer:
         state: RunState,
         out: Path,
         report: Callable[[str], None],
+        processes: Processes,
     ) -> None:
         self.state = state
         self._model, self._course, self._validation, self._out, self._report = model, course, validation, out, report
@@ -59,9 +60,9 @@ class Trainer:
         self._schedule = Schedule(settings, course.sources, [len(lesson.tokens.ids) for lesson in course.lessons])
         if not self._schedule.epoch_steps:
             raise SumwiseError("The mix leaves no rows to train on.")
-        self._accelerator = Accelerator()
-        if self._accelerator.num_processes > 1:
-            raise SumwiseError("Training runs in one process. Start it without a distributed launcher.")
+        self._processes, self._accelerator = processes, processes.accelerator
+        if settings.batch_size < processes.count:
+            raise SumwiseError(f"{processes.count} processes share each batch, so set batch_size to that or more.")
         if self._accelerator.device.type == "cuda":
             torch.set_float32_matmul_precision("high")
         if settings.frozen_layers:
@@ -87,8 +88,9 @@ class Trainer:
         return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
 
     def start(self) -> None:
-        self._checkpoint()
-        self._publish(self._unjudged(), self._snapshot())
+        if self._processes.is_first:
+            self._checkpoint()
+            self._publish(self._unjudged(), self._snapshot())
 
     def resume(self) -> None:
         groups = read_tensors(self._out)
@@ -108,11 +110,18 @@ class Trainer:
 
     def run(self, time_limit: float = math.inf) -> None:
         """Train until the last epoch, or for `time_limit` seconds."""
+        with self._model.helped_by(self._settings.workers):
+            if self._processes.is_first:
+                self._lead(time_limit)
+            else:
+                for _ in self._steps(time_limit):
+                    pass
+
+    def _lead(self, time_limit: float) -> None:
         schedule, first_step = self._schedule, self.state.progress.step
         redraw = 1 if sys.stderr.isatty() else 30  # seconds; a log file keeps every redraw
         self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
         with (
-            self._model.helped_by(self._settings.workers),
             SummaryWriter(self._out / "logs", purge_step=first_step + 1, flush_secs=20) as self._log,
             tqdm(
                 total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
@@ -120,20 +129,30 @@ class Trainer:
         ):
             if not first_step and self.state.inherited and len(self._validation) >= _TELLING_ROWS:
                 self._consider(self._snapshot(), "Before training")  # so that training on cannot publish a worse model
-            started = saved = time.monotonic()
-            for batch in self._remaining_batches():
-                bar.set_postfix(loss=f"{self._step(batch):.4f}", refresh=False)
+            saved = time.monotonic()
+            for loss, is_last in self._steps(time_limit):
+                step = self.state.progress.step
+                self._log.add_scalar("train/loss", loss, step)
+                self._log.add_scalar("train/learning_rate", self._optimizer.param_groups[0]["lr"], step)
+                bar.set_postfix(loss=f"{loss:.4f}", refresh=False)
                 bar.update()
-                epochs_done, into_epoch = divmod(self.state.progress.step, schedule.epoch_steps)
+                epochs_done, into_epoch = divmod(step, schedule.epoch_steps)
                 if not into_epoch:
                     self._end_epoch(epochs_done)
-                out_of_time = self.is_finished or time.monotonic() - started >= time_limit
-                if not into_epoch or out_of_time or time.monotonic() - saved >= 60 * self._settings.checkpoint_minutes:
+                if not into_epoch or is_last or time.monotonic() - saved >= 60 * self._settings.checkpoint_minutes:
                     self._checkpoint()
                     saved = time.monotonic()
-                if out_of_time:
-                    break
             self._publish_outcome()
+
+    def _steps(self, time_limit: float) -> Iterator[tuple[float, bool]]:
+        """Take each step, and give its loss and whether it is the sitting's last."""
+        started = time.monotonic()
+        for batch in self._remaining_batches():
+            loss = self._step(batch)
+            is_last = self._processes.mean(time.monotonic() - started) >= time_limit or self.is_finished
+            yield loss, is_last
+            if is_last:
+                return
 
     def _remaining_batches(self) -> Iterator[list[int]]:
         first_epoch, done = divmod(self.state.progress.step, self._schedule.epoch_steps)
@@ -141,14 +160,16 @@ class Trainer:
             yield from self._schedule.batches(epoch)[done if epoch == first_epoch else 0 :]
 
     def _step(self, batch: list[int]) -> float:
+        self._accelerator.wait_for_everyone()  # waiting for the first process to validate is not training time
         started, before = time.monotonic(), self.state.progress
+        self._processes.seed_step(self._settings.seed, before.step)
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak_rate"] * self._schedule.rate_factor(before.step, before.seconds)
         self._network.train()
         with _without_collecting():
-            loss = self._network([self._course.lessons[position] for position in batch])
+            loss = self._network([self._course.lessons[position] for position in self._processes.share(batch)])
         # Read before the backward pass, so that a GPU can finish that while the next batch is set up.
-        value = loss.item()
+        value = self._processes.mean(loss.item())
         if not math.isfinite(value):
             raise SumwiseError(f"The loss became {value} at step {before.step + 1}. Lower the learning rate.")
         self._accelerator.backward(loss)
@@ -156,12 +177,10 @@ class Trainer:
             self._accelerator.clip_grad_norm_(self._trainable.values(), self._settings.clip_norm)
         self._optimizer.step()
         self._optimizer.zero_grad()
-        seconds = before.seconds + time.monotonic() - started
+        seconds = before.seconds + self._processes.mean(time.monotonic() - started)
         self._update(
             progress=Progress(step=before.step + 1, problems_seen=before.problems_seen + len(batch), seconds=seconds)
         )
-        self._log.add_scalar("train/loss", value, before.step + 1)
-        self._log.add_scalar("train/learning_rate", self._optimizer.param_groups[0]["lr"], before.step + 1)
         return value
 
     def _end_epoch(self, epochs_done: int) -> None:
@@ -271,7 +290,8 @@ class Trainer:
         self._load(current)
 
     def _hardware(self) -> str:
-        device = self._accelerator.device
+        device, count = self._accelerator.device, self._processes.count
+        several = f"{count} processes, each on " * (count > 1)
         if device.type == "cpu":
-            return f"CPU ({platform.machine()}, {torch.get_num_threads()} threads)"
-        return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
+            return f"{several}CPU ({platform.machine()}, {torch.get_num_threads()} threads)"
+        return several + (torch.cuda.get_device_name(device) if device.type == "cuda" else device.type)

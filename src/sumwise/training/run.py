@@ -20,6 +20,7 @@ from sumwise.training.export import ExportError, add_graphs
 from sumwise.training.languages import check_encoder
 from sumwise.training.lessons import Course, fingerprint, split_rows
 from sumwise.training.loop import Trainer
+from sumwise.training.processes import Processes
 
 _UNUSABLE_ROWS = "unusable.csv"
 
@@ -35,9 +36,14 @@ class Order:
     config: dict[str, Any] = field(default_factory=dict)
     resume: bool = False
     time_limit: float = math.inf  # seconds
+    # Whether to add the graphs that solve without torch.
+    export: bool = True
 
 
 def train(order: Order, report: Callable[[str], None]) -> None:
+    processes = Processes()
+    if not processes.is_first:
+        report = _say_nothing
     stored = _stored_state(order)
     request = _request(order, stored)
     # A run that was killed before its first step has nothing to keep.
@@ -89,11 +95,14 @@ def train(order: Order, report: Callable[[str], None]) -> None:
             inherited=parent.manifest.training if parent else (),
             inherited_calibration=parent.manifest.calibration if parent else None,
         )
-    trainer = Trainer(model, course, validation, state, order.out, report)
+    trainer = Trainer(model, course, validation, state, order.out, report, processes)
     if resumed:
         trainer.resume()
     else:
         trainer.start()
+    if not processes.is_first:
+        trainer.run(order.time_limit)
+        return
     if answers_only:
         write_found(as_given, training, order.out)
         report(f"The equations that were found are in {order.out / FOUND_EQUATIONS}.")
@@ -103,11 +112,16 @@ def train(order: Order, report: Callable[[str], None]) -> None:
     trainer.run(order.time_limit)
 
     try:
-        add_graphs(ModelFolder(order.out))
+        if order.export:
+            add_graphs(ModelFolder(order.out))
     except ExportError as error:
         report(f"{error} The model solves through torch instead.")
     more = "" if trainer.is_finished else " The time limit was reached; add --resume to go on."
     report(f"The model is in {order.out}.{more}")
+
+
+def _say_nothing(line: str) -> None:
+    """The first process reports for all."""
 
 
 def _start_anew(order: Order) -> str:

@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from sumwise.nn.additive import hide
+from sumwise.nn.pooling import batch_mean
 from sumwise.nn.rows import at, rows_where, take
 from sumwise.nn.trees.decoder import TreeDecoder, symbol_vectors
 from sumwise.nn.trees.plan import LAST, NONE, Plan
@@ -45,7 +46,7 @@ class TaughtTrees:
         symbols = torch.arange(predicted.shape[1], device=nodes.device)
         is_equal = (plan.equals[:, None] >> symbols[: self._quantities.shape[1]]) & 1 == 1
         is_right = (symbols == plan.symbols[:, None]) | pad(is_equal, (self._decoder.symbols.first_quantity, 0))
-        return -hide(predicted, is_right).logsumexp(1).mean()
+        return batch_mean(-hide(predicted, is_right).logsumexp(1).sum(), len(nodes))
 
     def commutative_loss(self) -> Tensor:
         """At each + and *, the goal that would follow the right operand should be the left one's. The mean distance."""
@@ -54,7 +55,7 @@ class TaughtTrees:
         nodes = rows_where(torch.isin(plan.symbols, plan.symbols.new_tensor(numbers)))
         self._merge(LAST)
         swapped = self._decoder.goals.right(self._parents(nodes), take(self._subtrees, plan.rights[nodes]), drop=False)
-        return (swapped - take(self._goals, plan.lefts[nodes])).norm(dim=1).sum() / max(len(nodes), 1)
+        return batch_mean((swapped - take(self._goals, plan.lefts[nodes])).norm(dim=1).sum(), len(nodes))
 
     def _child_goals(self, nodes: Tensor) -> Tensor:
         goals, parents = self._decoder.goals, self._plan.parents[nodes]

@@ -1,0 +1,40 @@
+"""A data set as a folder of JSON Lines files, one for each split."""
+
+import json
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from sumwise.atomic import replacing
+from sumwise.data.files import read_rows
+from sumwise.data.rows import DataSet, Row
+from sumwise.errors import SumwiseError
+from sumwise.expr import Ref, format_number, to_infix, walk
+
+
+def write_splits(splits: Mapping[str, Sequence[Row]], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for split, rows in splits.items():
+        if rows:
+            with replacing(folder / f"{split}.jsonl") as scratch:
+                scratch.write_text("".join(map(_line, rows)), "utf-8", errors="replace")
+
+
+def _line(row: Row) -> str:
+    record = {"id": row.id, "text": row.text}
+    if row.answer is not None:
+        record["answer"] = format_number(row.answer)
+    if row.equation is not None:
+        is_listed = all(node.index < len(row.numbers) for node in walk(row.equation) if isinstance(node, Ref))
+        record["equation"] = to_infix(row.equation, list(map(format_number, row.numbers)) if is_listed else None)
+    return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def open_splits(folder: Path) -> DataSet:
+    """Validation is empty if it has no file."""
+    train, validation, test = (folder / f"{split}.jsonl" for split in ("train", "validation", "test"))
+    if not (train.is_file() and test.is_file()):
+        raise SumwiseError(f"{folder} is a folder without train.jsonl and test.jsonl. Name a file, or a known set.")
+    validating = partial(read_rows, validation) if validation.is_file() else list[Row]
+    splits = {"train": partial(read_rows, train), "validation": validating, "test": partial(read_rows, test)}
+    return DataSet(folder.resolve().name, splits)  # type: ignore[arg-type]
