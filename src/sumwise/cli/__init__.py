@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sumwise.cli import check, data, evaluate, export, knowledge, serve, solve, train
+from sumwise.cli import check, data, evaluate, export, knowledge, reproduce, serve, solve, train
 from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError
 
@@ -22,6 +22,7 @@ app.command("train")(train.train)
 app.command("evaluate")(evaluate.evaluate)
 app.command("export")(export.export)
 app.command("knowledge")(knowledge.knowledge)
+app.command("reproduce")(reproduce.reproduce)
 app.add_typer(data.app, name="data")
 
 

@@ -105,7 +105,9 @@ def _show_comparison(rival: dict[str, Any]) -> None:
     show(
         plain(""),
         plain(f"Against {rival['model']}, which gets {rival['accuracy']:.1%} right", "bold"),
-        plain(f"Difference: {100 * rival['difference']:+.1f} points, standard error {100 * rival['standard_error']:.1f}"),
+        plain(
+            f"Difference: {100 * rival['difference']:+.1f} points, standard error {100 * rival['standard_error']:.1f}"
+        ),
         plain(f"Rows that only one gets right: {rival['only_first']:,} this model, {rival['only_second']:,} the other"),
         plain(f"McNemar's exact test: p = {rival['p_value']:.2g}, {verdict} at the 5% level"),
     )

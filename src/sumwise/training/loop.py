@@ -21,6 +21,7 @@ from sumwise.evaluation.scoring import validate
 from sumwise.models.base import Model
 from sumwise.training.checkpoint import Progress, RunState, Selection, Weights, read_tensors, save_checkpoint
 from sumwise.training.lessons import Course
+from sumwise.training.logs import LOGS
 from sumwise.training.processes import Processes
 from sumwise.training.saving import save_model
 from sumwise.training.schedule import Schedule
@@ -122,7 +123,7 @@ class Trainer:
         redraw = 1 if sys.stderr.isatty() else 30  # seconds; a log file keeps every redraw
         self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
         with (
-            SummaryWriter(self._out / "logs", purge_step=first_step + 1, flush_secs=20) as self._log,
+            SummaryWriter(self._out / LOGS, purge_step=first_step + 1, flush_secs=20) as self._log,
             tqdm(
                 total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
             ) as bar,
@@ -140,6 +141,7 @@ class Trainer:
                 if not into_epoch:
                     self._end_epoch(epochs_done)
                 if not into_epoch or is_last or time.monotonic() - saved >= 60 * self._settings.checkpoint_minutes:
+                    self._log.flush()  # a resumed run does not log these steps again
                     self._checkpoint()
                     saved = time.monotonic()
             self._publish_outcome()

@@ -1,0 +1,58 @@
+"""The problems that the papers print, and what they report of them."""
+
+from typing import NamedTuple
+
+
+class Example(NamedTuple):
+    label: str
+    text: str
+    equation: str
+    # The expression that each model predicted, by cell.
+    published: dict[str, str]
+
+
+# ATHENA's paper prints this UnbiasedMWP story in English only, so the Chinese is a translation back.
+_PLAYGROUND = "学校操场原来长80米，宽40米。后来学校改建，长增加了10米，宽增加了15米。"
+_PLAYGROUND_IN_ENGLISH = (
+    "The school playground was originally 80 meters long and 40 meters wide. Later when the school is remodeled, the "
+    "length is increased by 10 meters and the width is increased by 15 meters. How many square meters are increased by "
+    "the current playground area compared to the original one?"
+)
+_NEW_AREA = "(80 + 10) * (40 + 15)"
+_INCREASE = f"{_NEW_AREA} - 80 * 40"
+_CELLS = [
+    f"{model}-large:{data}" for model in ("deductreasoner", "athena") for data in ("unbiasedmwp", "unbiasedmwp-1n")
+]
+
+
+def _playground(label: str, question: str, equation: str, *predicted: str) -> Example:
+    return Example(label, _PLAYGROUND + question, equation, dict(zip(_CELLS, predicted, strict=True)))
+
+
+PLAYGROUND = (
+    _playground("Q0", "原来操场的长是宽的几倍？", "80 / 40", _INCREASE, "80 / 40", "(80 + 10) * (40 - 15)", "80 / 40"),
+    _playground("Q1", "现在操场的面积是多少平方米？", _NEW_AREA, _INCREASE, "80 * 40", _NEW_AREA, _NEW_AREA),
+    _playground("Q2", "现在操场的面积比原来增加了多少平方米？", _INCREASE, _INCREASE, "80 * 40", _INCREASE, _INCREASE),
+)
+
+# CogSolver's slides print these with n1, n2 and n3, so the numbers are ours.
+KITTENS_AND_CANDIES = (
+    Example(
+        "Problem 1",
+        "Tim's cat had kittens. He gave 3 to Jessica and 6 to Sara. He now has 8 kittens. "
+        "How many kittens did he have to start with?",
+        "3 + 6 + 8",
+        {"cogsolver:mawps-2373": "3 + 6 + 8", "graph2tree:mawps-2373": "3 + 8"},
+    ),
+    Example(
+        "Problem 2",
+        "Ruby has 36 candies and 7 bananas. If she shares the candies among 9 friends, "
+        "how many candies does each friend get?",
+        "36 / 9",
+        {"cogsolver:mawps-2373": "36 / 9", "graph2tree:mawps-2373": "36 - 9"},
+    ),
+)
+
+# By the data that a model was trained on, without its fold.
+EXAMPLES = {"unbiasedmwp": PLAYGROUND, "unbiasedmwp-1n": PLAYGROUND, "mawps-2373": KITTENS_AND_CANDIES}
+PICTURED = {"unbiasedmwp": PLAYGROUND[2].text, "svamp": _PLAYGROUND_IN_ENGLISH}
