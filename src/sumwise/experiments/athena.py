@@ -133,7 +133,12 @@ EXPERIMENTS = (
         "ATHENA, Table 6: the thoughts that a problem needs",
         counts.thought_table,
         count=counts.count_thoughts,
-        note="TABLE6",
+        note="Each is the least, the mean with its standard error, and the most, when just the thoughts of a problem's "
+        "equation are accepted. The paper's figures come out only with four transforms, where its text has two; with "
+        "depth 0 counted; and over SVAMP's test split, but all rows of the other sets. On MAWPS, the paper seems to "
+        "have one constant fewer than our 13, and one problem with three constants below 1 sets both of our maxima; "
+        "the next are 193 and 12. Its least depth of 1 on ASDiv-A cannot go with its least path of 3 thoughts. We have "
+        "found no cause for the small gaps in the mean candidates on Math23k and UnbiasedMWP, whose paths agree.",
     ),
     Experiment(
         "athena-table-7",

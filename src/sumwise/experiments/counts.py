@@ -70,7 +70,7 @@ def count_thoughts() -> Figures:
 
 
 def _spread(sizes: Sequence[int]) -> list[float]:
-    return [min(sizes), round(fmean(sizes), 4), round(stdev(sizes) / math.sqrt(len(sizes)), 4), max(sizes)]
+    return [min(sizes), fmean(sizes), stdev(sizes) / math.sqrt(len(sizes)), max(sizes)]
 
 
 def expansion_sizes(rows: Sequence[Row]) -> Iterator[tuple[int, int, int, int]]:
