@@ -11,7 +11,11 @@ from sumwise.data.one_to_many import context_of
 from sumwise.data.public import PUBLIC_SETS
 from sumwise.evaluation.significance import compare
 
-QUESTIONS = [("How many in all?", "{} + {}"), ("How many more figs?", "{} - {}"), ("How many times as many?", "{} / {}")]
+QUESTIONS = [
+    ("How many in all?", "{} + {}"),
+    ("How many more figs?", "{} - {}"),
+    ("How many times as many?", "{} / {}"),
+]
 
 
 def asked(name, figs, questions=3):
@@ -50,7 +54,9 @@ def test_a_split_with_training_rows_validates_on_lone_contexts_and_trains(sumwis
     assert [len(data.rows(split)) for split in data.splits] == [5, 1, 2]
     (tmp_path / "config.json").write_text(json.dumps(toys.tree_config("gts", epochs=1)))
     flags = ("--arch", "gts", "--config", tmp_path / "config.json", "--out", tmp_path / "model")
-    assert "5 of 5 training rows are usable; 1 more validate" in sumwise("train", "--data", tmp_path / "split", *flags).err
+    assert (
+        "5 of 5 training rows are usable; 1 more validate" in sumwise("train", "--data", tmp_path / "split", *flags).err
+    )
 
 
 def test_splitting_refuses_lone_contexts_and_a_used_folder(sumwise, tmp_path):
@@ -74,7 +80,11 @@ def test_mismatches_lists_the_equations_that_miss(sumwise, tmp_path):
     labels = [("8 + 2", 10), ("8 - 2", 10), ("8 / 3", 2.66667), ("8 / 0", 1), ("n0 * n1", 16), ("n0 * n7", 16)]
     rows = [{"text": "Ada has 8 figs and 2 cups.", "equation": one, "answer": answer} for one, answer in labels]
     found = lines(sumwise("data", "mismatches", toys.write_jsonl(tmp_path / "a.jsonl", rows), "--json").out)
-    assert [(one["id"], one["equation_gives"][:9]) for one in found] == [("2", "6"), ("4", "undefined"), ("6", "undefined")]
+    assert [(one["id"], one["equation_gives"][:9]) for one in found] == [
+        ("2", "6"),
+        ("4", "undefined"),
+        ("6", "undefined"),
+    ]
 
 
 @pytest.mark.parametrize(("wins", "losses", "p_value"), [(0, 0, 1), (3, 3, 1), (6, 0, 2 / 64), (2, 8, 112 / 1024)])

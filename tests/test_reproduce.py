@@ -20,6 +20,7 @@ from sumwise.experiments.stored import Store, Tally
 from sumwise.expr import parse_infix
 from sumwise.knowledge import pictures
 from sumwise.training import checkpoint, loop
+from sumwise.training.config import _PRESETS
 
 FIXTURE = Path(__file__).parent / "fixtures" / "results-1"
 NUMBER = re.compile(r"\d+")
@@ -137,7 +138,13 @@ def test_the_paper_preset_runs_every_fold_and_seed_at_the_papers_size():
 
 @pytest.mark.parametrize("preset", ["two-core", "paper"])
 def test_every_cell_of_an_architecture_has_settings_that_it_accepts(preset):
-    only = [f"{name}*" for name in models._ARCHITECTURES]
+    variants = {cell.variant for one in catalog.EXPERIMENTS.values() for cell in one.cells}
+    only = [
+        variant.name
+        for variant in variants
+        if variant.architecture in models._ARCHITECTURES
+        and (preset == "two-core" or (not variant.is_reduced and variant.paper_preset in (None, *_PRESETS)))
+    ]
     for run in plan(catalog.experiments_named(["all"]), Wishes(preset, only, folds=[0], seeds=[0])):
         architecture = models.architecture(run.variant.architecture)
         settings_type = getattr(architecture, "settings_type", None) or architecture.__annotations__["settings"]
@@ -203,7 +210,12 @@ def test_the_page_and_its_plots_come_from_stored_results_alone(store):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("{", "is damaged"), ("[]", "is damaged"), ('{"format_version": 2}', "newer"), ('{"format_version": 1}', "not valid")],
+    [
+        ("{", "is damaged"),
+        ("[]", "is damaged"),
+        ('{"format_version": 2}', "newer"),
+        ('{"format_version": 1}', "not valid"),
+    ],
 )
 def test_a_result_that_cannot_be_read_is_named(sumwise, store, content, message):
     path = next(store.path.glob("stored/*/*.json"))

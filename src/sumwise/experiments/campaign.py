@@ -26,7 +26,7 @@ def work_through(
     failures = []
     for experiment in experiments:
         if experiment.count and store.statistics(experiment.name) is None:
-            report(f"Counting for {experiment.name}.")
+            report(f"Counting for {experiment.name}, which takes up to a minute.")
             try:
                 store.add_statistics(experiment.name, experiment.count())
             except SumwiseError as error:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from sumwise.data.labels import try_equation, value_of
+
 
 class Example(NamedTuple):
     label: str
@@ -9,6 +11,9 @@ class Example(NamedTuple):
     equation: str
     # The expression that each model predicted, by cell.
     published: dict[str, str]
+
+    def is_solved_by(self, expression: str | None) -> bool:
+        return value_of(try_equation(expression or "")) == value_of(try_equation(self.equation))
 
 
 # ATHENA's paper prints this UnbiasedMWP story in English only, so the Chinese is a translation back.

@@ -1,6 +1,7 @@
 """Plots of stored results."""
 
 from collections.abc import Iterator, Mapping
+from textwrap import shorten
 from typing import TypeVar
 
 import numpy as np
@@ -24,6 +25,7 @@ def learning_curves(runs: Mapping[str, RunResult]) -> Figure:
         style = _LINE_STYLES[number // _COLOURS % len(_LINE_STYLES)]
         axes.plot(100 * steps / max(run.steps, 1), 100 * accuracies, marker=".", linestyle=style, label=label)
     axes.set(xlabel="Share of the run's steps (%)", ylabel="Validation accuracy (%)", xlim=(0, 102))
+    axes.set_ylim(bottom=0)
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper", fontsize=9)
     return figure
@@ -49,6 +51,7 @@ def gains(groups: Mapping[str, Mapping[str, tuple[Mean, Mean]]]) -> Figure:
         bars = axes.barh(places + 0.2, after[0], 0.4, xerr=after[1], color="C0", label="With them")
         axes.bar_label(bars, [f"{change:+.1f}" for change in after[0] - before[0]], padding=4)
         axes.margins(x=0.1)
+    axes.set_xlim(left=0)
     axes.set_xlabel("Test accuracy (%), with its standard error")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper right", ncols=2)
     return figure
@@ -60,6 +63,7 @@ def shares(groups: Mapping[str, Mapping[str, Mean]]) -> Figure:
         values, errors = np.array(means).T
         axes.bar_label(axes.barh(range(len(means)), values, 0.6, xerr=errors), fmt="%.1f", padding=4)
         axes.margins(x=0.1)
+    axes.set_xlim(left=0)
     axes.set_xlabel("Wrong answers that repeat the trained equation (%), with the standard error")
     return figure
 
@@ -71,6 +75,6 @@ def attention(stored: Attention) -> Figure:
     image = axes.imshow(weights, cmap="Blues", aspect="auto", vmin=0)
     is_upright = max(map(len, stored.words)) <= 3  # as Chinese characters and numbers can be
     axes.set_xticks(range(len(stored.words)), stored.words, rotation=0 if is_upright else 90, fontsize=9)
-    axes.set_yticks(range(len(weights)), list(stored.thoughts))
+    axes.set_yticks(range(len(weights)), [shorten(thought, 40) for thought in stored.thoughts])
     figure.colorbar(image, label="Attention", pad=0.01)
     return figure

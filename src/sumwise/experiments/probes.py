@@ -11,7 +11,7 @@ from sumwise.errors import SumwiseError
 from sumwise.evaluation.scoring import Outcome
 from sumwise.experiments.examples import Example
 from sumwise.experiments.stored import Attention, Case, Copying, Knowledge, OperatorWords, Recall
-from sumwise.expr import evaluate, parse_infix
+from sumwise.expr import evaluate
 from sumwise.knowledge.explanation import explain
 from sumwise.knowledge.graph import KnowledgeGraph
 from sumwise.knowledge.recall import Reference
@@ -20,15 +20,11 @@ from sumwise.solving.solver import ModelSolver
 _TOP_WORDS = 5
 
 
-def solves(example: Example, expression: str | None) -> bool:
-    return expression is not None and evaluate(parse_infix(expression)) == evaluate(parse_infix(example.equation))
-
-
 def case(solver: ModelSolver, example: Example) -> Case:
     solution, problem, _ = solver.attempt([example.text])[0]
     recollection = solver.recollect(example.text) if problem else None
     steps = explain(recollection)["steps"] if recollection else []
-    return Case(expression=solution.expression, right=solves(example, solution.expression), steps=steps)
+    return Case(expression=solution.expression, right=example.is_solved_by(solution.answer), steps=steps)
 
 
 def attention(solver: ModelSolver, text: str) -> Attention | None:

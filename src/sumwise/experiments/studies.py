@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from sumwise.bundle import ModelFolder
 from sumwise.bundle.knowledge import StoredKnowledge
@@ -11,7 +12,7 @@ from sumwise.experiments import plots
 from sumwise.experiments.document import Block, Plot, Table
 from sumwise.experiments.examples import EXAMPLES, Example
 from sumwise.experiments.experiment import Cell, Experiment
-from sumwise.experiments.probes import common_sense, solves
+from sumwise.experiments.probes import common_sense
 from sumwise.experiments.scores import measured
 from sumwise.experiments.stored import RunResult, Store, Tally
 from sumwise.experiments.summary import Mean, mean_of, status, tested
@@ -48,7 +49,7 @@ def cases(experiment: Experiment, store: Store) -> list[Block]:
 def _case_row(example: Example, cell: Cell, runs: Sequence[RunResult]) -> tuple[str, ...]:
     found = [run.cases[example.label] for run in runs if example.label in run.cases]
     expression = example.published.get(cell.name)
-    published = _judged(expression, solves(example, expression)) if expression else ""
+    published = _judged(expression, example.is_solved_by(expression)) if expression else ""
     if not found:
         return cell.name, "", "", published, "published only"
     right = f"{sum(case.right for case in found)} of {len(found)}"
@@ -59,7 +60,7 @@ def _judged(expression: str | None, right: bool) -> str:
     return f"{expression or 'no answer'} ({'right' if right else 'wrong'})"
 
 
-def _step_row(step: dict) -> tuple[str, ...]:
+def _step_row(step: dict[str, Any]) -> tuple[str, ...]:
     attended = ", ".join(f"{word['word']} {word['attention']:.2f}" for word in step["words"])
     return (
         step["symbol"],
