@@ -17,7 +17,7 @@ class Processes:
 
     def __init__(self) -> None:
         # Which layers a step uses depends on its equations.
-        wrapping = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
+        wrapping = DistributedDataParallelKwargs(find_unused_parameters=True)
         # Unless told to use the CPU, accelerate leaves launched processes on it unconnected.
         on_cpu = is_launched() and not torch.accelerator.is_available()
         self.accelerator = Accelerator(cpu=on_cpu, kwargs_handlers=[wrapping])
