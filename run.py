@@ -19,6 +19,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Each includes the ones before it.
 EXTRAS = ["", "[train]", "[dev]"]
 EXTRA_FOR = {"test": "[dev]", "setup": "[dev]", "train": "[train]", "export": "[train]", "knowledge": "[train]"}
+IN_PARALLEL = ["--numprocesses=2", "--dist=loadgroup"]
 
 
 def install(extra: str) -> None:
@@ -51,7 +52,7 @@ def main(arguments: list[str]) -> int:
     if command == "setup":
         return 0
     if command == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *(arguments[1:] or IN_PARALLEL)], cwd=ROOT)
     if os.name != "nt":
         os.execv(PYTHON, [PYTHON, "-m", "sumwise", *arguments])  # so that signals reach sumwise itself
     return subprocess.call([PYTHON, "-m", "sumwise", *arguments])

@@ -21,6 +21,14 @@ settings.load_profile("seeded")
 torch.set_num_threads(1)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process runs all the tests of the trained folder, which is slow to make."""
+    for item in items:
+        if "trained" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("trained"))
+
+
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     return toys.write_encoder(tmp_path_factory.mktemp("encoder"))

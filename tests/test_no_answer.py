@@ -1,5 +1,7 @@
 """Texts that have no arithmetic answer: spotting them, making them and scoring them."""
 
+from fractions import Fraction
+
 import pytest
 from toys import told
 
@@ -7,8 +9,10 @@ from sumwise.data.catalog import open_data
 from sumwise.data.incomplete import incomplete_rows
 from sumwise.data.labels import parse_equation
 from sumwise.data.rows import Row
-from sumwise.evaluation.scoring import Outcome, summarize
+from sumwise.evaluation.scoring import Outcome, summarize, validate
+from sumwise.search.ranking import Guess
 from sumwise.solving.solution import Solution
+from sumwise.solving.solver import ModelSolver
 from sumwise.text import read_problem
 
 
@@ -58,6 +62,22 @@ def test_anything_but_solved_is_right():
     outcomes = [Outcome(row, Solution(status=status, answer="3")) for status in ("solved", "unsure", "refused")]
     assert [outcome.right for outcome in outcomes] == [False, True, True]
     assert summarize(outcomes)["by_steps"]["no answer (choice)"]["solved"] == 1
+
+
+@pytest.mark.parametrize(("question", "solved"), [("How many in all?", 6), ("Who has more?", 0)])
+def test_the_threshold_rises_until_few_texts_without_an_answer_pass(question, solved):
+    """Those that a rule holds back anyway do not raise it."""
+    model = told(("n0", 0))._model
+    form = model.guess([None])[0][0].form
+    model.guess = lambda batch: [[Guess(form, float(item.problem.values[0]) / 1000)] for item in batch]
+    answerable = [Row("", f"Al has {n} figs. How many?", "mine", "", Fraction(n)) for n in range(600, 700)]
+    texts = [f"Al has {n} figs and Bo has some. {question}" for n in range(800, 900)]
+    scores, calibration = validate(
+        model, [*answerable, *(Row("", t, "mine", "", unanswerable="missing") for t in texts)]
+    )
+    assert (scores["rows"], scores["accuracy"]) == (100, 1)
+    assert sum(solution.status == "solved" for solution in ModelSolver(model, calibration).solve(texts)) == solved
+    assert (calibration == validate(model, answerable)[1]) == (not solved)
 
 
 def test_held_out_texts_share_no_story_with_those_taught():

@@ -12,8 +12,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from sumwise.bundle import ModelFolder
 from sumwise.errors import SumwiseError
 from sumwise.models.base import stored_weights
+from sumwise.settings import overlay
 from sumwise.training import checkpoint, loop
-from sumwise.training.config import TrainingSettings
+from sumwise.training.config import TrainingSettings, read_config
 from sumwise.training.schedule import Schedule
 
 AVERAGED = {"epochs": 3, "average_epochs": 2}
@@ -183,6 +184,16 @@ def test_a_mix_gives_every_row_its_turn():
     schedule = Schedule(TrainingSettings(mix={"a": 0.25, "b": 1.5}), {"a": range(8), "b": [8, 9]}, [1] * 10)
     seen = Counter(lesson for epoch in range(4) for batch in schedule.batches(epoch) for lesson in batch)
     assert seen == dict.fromkeys(range(8), 1) | {8: 6, 9: 6}
+
+
+def test_a_config_may_build_on_a_preset(tmp_path):
+    config = tmp_path / "config.toml"
+    config.write_text('base = "athena-paper-zh"\n[training]\nepochs = 7\n')
+    changes = {"model": {"encoder": {"name": "hfl/chinese-roberta-wwm-ext"}}, "training": {"epochs": 7}}
+    assert read_config(str(config)) == overlay(read_config("athena-paper"), changes)
+    config.write_text('base = ["english"]')
+    with pytest.raises(SumwiseError, match=r"base of the config .* is not a preset"):
+        read_config(str(config))
 
 
 def test_the_command_takes_flags_over_the_config(sumwise, train, tmp_path, toy_file, encoder):

@@ -8,7 +8,7 @@ import typer
 from sumwise.bundle import ModelFolder
 from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError, needing_train_extra
-from sumwise.evaluation.scoring import expected_answer, validate
+from sumwise.evaluation.scoring import is_labelled, validate
 from sumwise.loading import open_model
 from sumwise.solving.confidence import LEAST_SOLVED
 
@@ -17,8 +17,10 @@ def export(
     model: Annotated[str, typer.Option(metavar="DIR", help="A trained model folder.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
     calibrate: Annotated[
-        str | None,
-        typer.Option(metavar="SET_OR_FILE", help="Fit the confidence on a set's validation split, or on a file."),
+        list[str] | None,
+        typer.Option(
+            metavar="SET_OR_FILE", help="Fit the confidence on a set's validation split, or a file. May be repeated."
+        ),
     ] = None,
 ) -> None:
     """Write a small copy of a model, for sharing: quantised ONNX only."""
@@ -27,12 +29,12 @@ def export(
     from sumwise.data.catalog import open_data
 
     rows = []
-    if calibrate:
-        data = open_data(calibrate)
-        split = "all" if "all" in data.splits else "validation"
-        rows = [row for row in data.rows(split) if expected_answer(row) is not None]
-        if len(rows) < LEAST_SOLVED:
-            raise SumwiseError(f"Calibration needs {LEAST_SOLVED} rows with answers, and {calibrate} has {len(rows)}.")
+    for data in map(open_data, calibrate or ()):
+        rows += filter(is_labelled, data.rows("all" if "all" in data.splits else "validation"))
+    if calibrate and (answerable := sum(not row.unanswerable for row in rows)) < LEAST_SOLVED:
+        raise SumwiseError(
+            f"Calibration needs {LEAST_SOLVED} rows with answers, and {' with '.join(calibrate)} has {answerable}."
+        )
     exporter.export(ModelFolder.named(model), out)
     if rows:
         exported = ModelFolder(out)

@@ -43,7 +43,9 @@ def _training_rows() -> list[Row]:
     """Every source, less each story that has a near-duplicate in the suite or in a protected test set."""
     public = [row for source in _PUBLIC_SOURCES for row in PUBLIC_SETS[source].rows("all")]
     written = WRITTEN.rows("all")
-    rows = [*public, *written, *GENERATED.rows("all"), *UNANSWERABLE.rows("train"), *incomplete_rows(written[::3])]
+    # Public rows lose facts too, or the model would look for gaps only in the style of our own.
+    incomplete = incomplete_rows([*written[::3], *public[::5]])
+    rows = [*public, *written, *GENERATED.rows("all"), *UNANSWERABLE.rows("train"), *incomplete]
     translations = protected_translations()
     held_out = [
         *suite_rows(SOURCES, "validation"),

@@ -11,7 +11,7 @@ from sumwise.bundle import Calibration
 from sumwise.data.labels import value_of
 from sumwise.data.rows import Row, is_right
 from sumwise.expr import Expr, count_steps
-from sumwise.solving.confidence import fit_calibration
+from sumwise.solving.confidence import fit_calibration, wary_of
 from sumwise.solving.rows import solve_rows
 from sumwise.solving.solution import Solution, Solver
 from sumwise.solving.solver import Guesser, ModelSolver
@@ -93,8 +93,12 @@ def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 
 def validate(model: Guesser, rows: Sequence[Row]) -> tuple[dict[str, Any], Calibration]:
-    """A model's scores on validation rows, and the calibration that they give."""
-    outcomes = list(attempt(ModelSolver(model, Calibration()), rows))  # uncalibrated: confidence is the raw share
-    answered = [outcome for outcome in outcomes if outcome.solution.status != "refused"]
+    """A model's scores on the validation rows that have an answer, and the calibration that all the rows give."""
+    # Uncalibrated, so a confidence is the raw share, and only a doubt about the text holds a guess back.
+    outcomes = list(attempt(ModelSolver(model, Calibration(threshold=0)), rows))
+    scored = [outcome for outcome in outcomes if not outcome.row.unanswerable]
+    answered = [outcome for outcome in scored if outcome.solution.status != "refused"]
     shares = [outcome.solution.confidence for outcome in answered]
-    return summarize(outcomes), fit_calibration(shares, [outcome.right for outcome in answered])
+    calibration = fit_calibration(shares, [outcome.right for outcome in answered])
+    tempting = [0 if one.right else one.solution.confidence for one in outcomes if one.row.unanswerable]
+    return summarize(scored), wary_of(calibration, tempting)

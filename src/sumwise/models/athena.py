@@ -34,6 +34,9 @@ from sumwise.search.workers import SharedSearch, search_workers
 from sumwise.settings import Settings, overlay
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
+# Not the field's own default, which must stay right for the stored models whose manifests lack it.
+_NEW_MODELS = {"expansion": {"usage_hints": True}}
+
 
 class TeachingSettings(Settings):
     # Wrong thoughts that training keeps at each depth when the model would, so that it learns to recover.
@@ -111,7 +114,7 @@ class Athena(Model[Target | None]):
 
     @classmethod
     def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
-        fitted = AthenaSettings.parse(settings, "The [model] config").fitted_to(rows)
+        fitted = AthenaSettings.parse(overlay(_NEW_MODELS, settings), "The [model] config").fitted_to(rows)
         return cls(fitted, *PretrainedEncoder.download(fitted.encoder))
 
     @classmethod

@@ -1,5 +1,6 @@
 """Turning a model's own belief into a calibrated chance (Platt scaling), and choosing what counts as solved."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,7 +8,9 @@ import numpy as np
 from sumwise.bundle import Calibration
 from sumwise.search.thresholds import logit, sigmoid
 
+# Both leave room for problems from elsewhere, where the aims are 90% and under 10%.
 _WANTED_PRECISION = 0.95
+_MOST_WRONGLY_SOLVED = 0.06
 # Fewer solved problems than this cannot show that precision.
 LEAST_SOLVED = 20
 _CERTAINTY = 1 - 1e-9
@@ -37,6 +40,15 @@ def fit_calibration(shares: Sequence[float], right: Sequence[bool]) -> Calibrati
     # On easy validation data every answer may pass, but one that is likelier wrong than right is never solved.
     threshold = max(0.5, calibrated(ranked[reliable[-1]][0], curve))
     return curve.model_copy(update={"threshold": threshold})
+
+
+def wary_of(calibration: Calibration, shares: Sequence[float]) -> Calibration:
+    """With its threshold raised, if need be, above nearly all of these shares of texts that have no answer."""
+    if calibration.threshold is None or len(shares) < LEAST_SOLVED:
+        return calibration
+    first_held_back = sorted(shares, reverse=True)[int(_MOST_WRONGLY_SOLVED * len(shares))]
+    least = math.nextafter(calibrated(first_held_back, calibration), math.inf)
+    return calibration.model_copy(update={"threshold": max(calibration.threshold, least)})
 
 
 def _logistic_fit(logits: np.ndarray, right: np.ndarray) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeFloat
 
 from sumwise.data.files import read_text
 from sumwise.errors import SumwiseError
-from sumwise.settings import Settings
+from sumwise.settings import Settings, overlay
 
 _PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 
@@ -55,7 +55,7 @@ class RunConfig(Settings):
 
 
 def read_config(name: str) -> dict[str, Any]:
-    """The tables of a TOML or JSON file, or of a preset."""
+    """The tables of a TOML or JSON file, or of a preset. Its key `base` may name a preset to lay them over."""
     path = Path(name) if Path(name).is_file() else _PRESETS.get(name)
     if path is None:
         raise SumwiseError(f"{name} is neither a config file nor a preset. The presets are: {', '.join(_PRESETS)}.")
@@ -64,5 +64,11 @@ def read_config(name: str) -> dict[str, Any]:
         tables = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise SumwiseError(f"Cannot read the config {name} as TOML or JSON: {error}") from None
+    if isinstance(tables, dict) and "base" in tables:
+        if str(base := tables.pop("base")) not in _PRESETS:
+            raise SumwiseError(
+                f"The base of the config {name} is not a preset. The presets are: {', '.join(_PRESETS)}."
+            )
+        tables = overlay(read_config(str(_PRESETS[base])), tables)
     RunConfig.parse(tables, f"The config {name}")
     return tables
