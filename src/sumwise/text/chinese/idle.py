@@ -21,7 +21,7 @@ _LABEL = re.compile(
 )
 _DATE = re.compile(r"(?:19|20)\d\d年(?:\d\d?月(?:\d\d?[日号])?)?|\d\d?月(?:\d\d?[日号])?")
 _ASKS_FOR_TIME = re.compile(r"(?:多少|几|\(\))个?(?:周?年|周?岁|天|月)|哪一?年|年龄|出生|利[息率]")
-_AGE = re.compile("岁|年前")
+_AGE = re.compile("岁|年前|周年")
 _RANGE = re.compile(r"\d[至到~-]\Z")
 
 _MEASURE, _UNIT = re.compile(MEASURE), re.compile(UNIT)
@@ -29,12 +29,13 @@ _ARITHMETIC_BEFORE = re.compile(r"(?:[加减乘除]上?|减去|[乘除]以|等�
 _ARITHMETIC_AFTER = re.compile(rf"[加减乘除](?![工法数])|等于|[-+*/×÷=]|的[{NUMERALS}\d]|[比和与][{NUMERALS}\d]")
 _BARE_BEFORE = re.compile(rf"(?:[是为得多少大小余]|[{NUMERALS}\d][比和与])$")
 _CLAUSE_END = re.compile(r"[,，。.;?!]|$|[后的]")
-_PLACE_IN_A_ROW = re.compile(r"(?:到了?|排在?|住在?|[数起]是?)第?$")
+_PLACE_IN_A_ROW = re.compile(r"(?:[到得]了?|排在?|名列|住在?|[数起]是?)第?$")
 _CHANGE = re.compile(r"(?:[了走掉去出剩下多少来给加进入用要需]|给[^\W\d]{1,3})$")
 _POINTS_BACK = re.compile(r"(?:[这那每同另某任哪各]|其中|最后|[甲乙丙丁ab]、?[乙丙丁bc])$")
 _BOTH = re.compile(r"[人车队船头位组]|个?(?:数|班|车间|仓库|年级)")
 _GROUPED = re.compile(rf"[装为分坐]?一{CLASSIFIER}(?!共)")
 _SMALLER_UNIT = re.compile(rf"零?(?:\d+|{_WORDED})[角分毛秒]")
+_OFFER = re.compile(rf"买[{NUMERALS}\d]+[送赠][{NUMERALS}\d]")
 _PAIR = re.compile("之间|相[差距]")
 _AMOUNT_IN_DIGITS = re.compile(r"\d")
 
@@ -57,7 +58,7 @@ def is_no_quantity(text: str, at: int, end: int) -> bool:
     numeral, before = text[at:end], text[max(0, at - 6) : at]
     if before.endswith("第") or text.startswith("楼", end):
         return numeral in ("一", "二") or not _PLACE_IN_A_ROW.search(before)
-    if len(numeral) > 1:
+    if len(numeral) > 1 or any(offer.start() < at < offer.end() for offer in _OFFER.finditer(text)):
         return False
     if numeral in "俩仨":
         return not _CHANGE.search(before)

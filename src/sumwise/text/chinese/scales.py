@@ -31,7 +31,7 @@ def _working_scale(text: str, readings: Sequence[tuple[int, Reading]]) -> str | 
     unscaled = {_measure(text, reading) for at, reading in readings if not _is_scaled(text, at, reading)}
     if len(scales) != 1 or not scales <= {"万", "亿"} or "" in measures or measures & unscaled:
         return None
-    return None if any(re.search(_BLANK + measure, text) for measure in measures) else scales.pop()
+    return None if any(re.search(_BLANK + measure, text) for measure in {*measures, "钱"}) else scales.pop()
 
 
 def _counted_in(scale: str, text: str, at: int, reading: Reading) -> Reading:
