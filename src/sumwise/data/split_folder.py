@@ -35,6 +35,8 @@ def open_splits(folder: Path) -> DataSet:
     train, validation, test = (folder / f"{split}.jsonl" for split in ("train", "validation", "test"))
     if not (train.is_file() and test.is_file()):
         raise SumwiseError(f"{folder} is a folder without train.jsonl and test.jsonl. Name a file, or a known set.")
-    validating = partial(read_rows, validation) if validation.is_file() else list[Row]
-    splits = {"train": partial(read_rows, train), "validation": validating, "test": partial(read_rows, test)}
-    return DataSet(folder.resolve().name, splits)  # type: ignore[arg-type]
+    return DataSet(folder.resolve().name, {path.stem: partial(_rows, path) for path in (train, validation, test)})
+
+
+def _rows(path: Path) -> list[Row]:
+    return read_rows(path) if path.is_file() else []
