@@ -189,7 +189,8 @@ def test_a_mix_gives_every_row_its_turn():
 def test_a_config_may_build_on_a_preset(tmp_path):
     config = tmp_path / "config.toml"
     config.write_text('base = "athena-paper-zh"\n[training]\nepochs = 7\n')
-    changes = {"model": {"encoder": {"name": "hfl/chinese-roberta-wwm-ext"}}, "training": {"epochs": 7}}
+    encoder = {"name": "hfl/chinese-roberta-wwm-ext", "lowercase": True}
+    changes = {"model": {"encoder": encoder}, "training": {"epochs": 7}}
     assert read_config(str(config)) == overlay(read_config("athena-paper"), changes)
     config.write_text('base = ["english"]')
     with pytest.raises(SumwiseError, match=r"base of the config .* is not a preset"):

@@ -7,6 +7,7 @@ import typer
 
 from sumwise.bundle import ModelFolder
 from sumwise.cli.terminal import warn
+from sumwise.data.rows import Row
 from sumwise.errors import SumwiseError, needing_train_extra
 from sumwise.evaluation.scoring import is_labelled, validate
 from sumwise.loading import open_model
@@ -28,7 +29,7 @@ def export(
         from sumwise.training import export as exporter
     from sumwise.data.catalog import open_data
 
-    rows = []
+    rows: list[Row] = []
     for data in map(open_data, calibrate or ()):
         rows += filter(is_labelled, data.rows("all" if "all" in data.splits else "validation"))
     if calibrate and (answerable := sum(not row.unanswerable for row in rows)) < LEAST_SOLVED:
