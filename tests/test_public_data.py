@@ -18,7 +18,7 @@ from sumwise.data.corpus import protected_translations
 from sumwise.data.examples import to_example
 from sumwise.data.rows import DataSet
 from sumwise.data.suite import FROZEN_IDS
-from sumwise.data.word_pairs import PAIR_FILES
+from sumwise.data.word_pairs import CATEGORY_FILE, PAIR_FILES
 from sumwise.errors import SumwiseError
 from sumwise.expr import to_infix
 
@@ -92,7 +92,8 @@ def test_sumwise_data_replaces_the_download(server, monkeypatch, tmp_path):
 
 def test_exactly_the_files_in_use_are_pinned():
     assert {file for data in KNOWN_SETS.values() for file in data.files} | {
-        *PAIR_FILES.values()
+        *PAIR_FILES.values(),
+        CATEGORY_FILE,
     } == mirror.pins().keys()
 
 

@@ -1,6 +1,7 @@
 """From a row to an example: its text read, and its equation restated over the text's quantities."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -47,6 +48,14 @@ def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Examp
         raise UnusableRow("the equation does not give the answer")
     answer = row.answer if row.answer is not None and is_right(value, row.answer) else value
     return Example(problem, answer, gold, row.source)
+
+
+def usable_examples(rows: Iterable[Row]) -> list[Example]:
+    examples = []
+    for row in rows:
+        with suppress(UnusableRow):  # reported when the rows are prepared
+            examples.append(to_example(row))
+    return examples
 
 
 def _without_idle_rounding(expr: Expr, quantities: list[Fraction]) -> Expr:

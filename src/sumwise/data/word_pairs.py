@@ -1,7 +1,9 @@
-"""Pairs of related words, against which a model's knowledge is scored."""
+"""Pairs of related words: the knowledge that a model is scored against, or is given."""
 
 import csv
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -16,17 +18,37 @@ PAIR_FILES = {
     "zh": "qinzhuowu/KA-S2T/hownet/hownet_dict_vocab",
 }
 PAIR_SOURCES = {"en": "ConceptNet", "zh": "HowNet"}
+CATEGORY_FILE = "qinzhuowu/KA-S2T/hownet/hownet_dict_category"
 
 WordPair = tuple[str, str]
 
 
 def common_sense_pairs(language: str) -> list[WordPair]:
-    path = fetch(PAIR_FILES[language])
-    try:
-        if language == "en":
-            return [(str(one), str(other)) for one, other, _ in np.load(path, allow_pickle=False)]
+    return _conceptnet() if language == "en" else _hownet(PAIR_FILES[language])
+
+
+def category_pairs() -> list[WordPair]:
+    """Words of both languages, each with one of its categories."""
+    return _conceptnet(only="IsA") + [(word, category) for category, word in _hownet(CATEGORY_FILE)]
+
+
+def _conceptnet(only: str | None = None) -> list[WordPair]:
+    with _fetched(PAIR_FILES["en"]) as path:
+        triples = np.load(path, allow_pickle=False)
+        return [(str(one), str(other)) for one, other, relation in triples if only in (None, relation)]
+
+
+def _hownet(name: str) -> list[WordPair]:
+    with _fetched(name) as path:
         entries = (line.partition("###") for line in path.read_text("utf-8").splitlines())
-        return [(word, other) for word, _, related in entries for other in related.split()]
+        return [(head, word) for head, _, listed in entries for word in listed.split()]
+
+
+@contextmanager
+def _fetched(name: str) -> Iterator[Path]:
+    path = fetch(name)
+    try:
+        yield path
     except (ValueError, EOFError, TypeError) as error:
         raise SumwiseError(f"{path} cannot be read ({error}). Fetch it again.") from None
 

@@ -8,10 +8,13 @@ from sumwise.errors import SumwiseError
 from sumwise.models.athena import Athena
 from sumwise.models.base import Model
 from sumwise.models.cogsolver import CogSolver
+from sumwise.models.deductreasoner import DeductReasoner
+from sumwise.models.graph2tree import Graph2Tree
 from sumwise.models.gts import Gts
 from sumwise.models.hms import Hms
+from sumwise.models.ka_s2t import KaS2t
 
-_MODELS: tuple[type[Model[Any]], ...] = (Athena, CogSolver, Gts, Hms)
+_MODELS: tuple[type[Model[Any]], ...] = (Athena, CogSolver, DeductReasoner, Graph2Tree, Gts, Hms, KaS2t)
 _ARCHITECTURES = {model.architecture: model for model in _MODELS}
 
 

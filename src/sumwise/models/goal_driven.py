@@ -1,6 +1,5 @@
 """A word encoder joined to the tree decoder: training and solving for every goal-driven model."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast
 
@@ -8,10 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from sumwise.data.rows import Row
-from sumwise.errors import ModelError
-from sumwise.expr import Undefined, Value, evaluate
 from sumwise.expr.canonical import to_form
 from sumwise.models.base import Lesson
+from sumwise.models.guesses import rank_by_value
 from sumwise.models.word_level import WordModel
 from sumwise.nn.beam import Hypothesis, beam_search
 from sumwise.nn.trees.decoder import TreeDecoder
@@ -33,11 +31,15 @@ class GoalDrivenModel(WordModel[Integers]):
     # Takes the words' vectors and their batch, and gives an `Encoded`.
     word_encoder: nn.Module
     decoder: TreeDecoder
+    # What runs the decoder on gold trees, and on its own choices.
+    taught_trees: ClassVar[type[TaughtTrees]] = TaughtTrees
+    growing_trees: ClassVar[type[GrowingTrees]] = GrowingTrees
 
     def prepare(self, row: Row) -> Lesson[Integers]:
         tokens, example = self.read(row)
         prefix, values = self.symbols.prefix(example.gold), example.problem.values
-        return Lesson(tokens, plan_tree(prefix, values, self.symbols, in_order=self.decoder.reader.evolves))
+        in_order = self.decoder.reader.evolves or self.taught_trees.in_order
+        return Lesson(tokens, plan_tree(prefix, values, self.symbols, in_order=in_order))
 
     def encode(self, problems: Sequence[TokenizedProblem]) -> Encoded:
         batch = WordBatch.of(cast(Sequence[WordedProblem], problems), self.vectors.weight.device)
@@ -45,7 +47,8 @@ class GoalDrivenModel(WordModel[Integers]):
 
     def teach(self, lessons: Sequence[Lesson[Integers]]) -> TaughtTrees:
         encoded = self.encode([lesson.tokens for lesson in lessons])
-        return TaughtTrees(self.decoder, encoded, Plan.of([lesson.label for lesson in lessons], encoded.words.device))
+        plan = Plan.of([lesson.label for lesson in lessons], encoded.words.device)
+        return self.taught_trees(self.decoder, encoded, plan)
 
     def forward(self, lessons: Sequence[Lesson[Integers]]) -> Tensor:
         return self.teach(lessons).symbol_loss()
@@ -53,11 +56,8 @@ class GoalDrivenModel(WordModel[Integers]):
     @torch.no_grad()
     def decode(self, batch: Sequence[TokenizedProblem]) -> list[list[Hypothesis]]:
         """For each problem, expressions in prefix order, the likeliest first."""
-        trees = GrowingTrees(self.decoder, self.encode(batch))
-        beams = beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device)
-        if not all(beams):
-            raise ModelError("The model's scores are not numbers, so its weights are damaged. Train it again.")
-        return beams
+        trees = self.growing_trees(self.decoder, self.encode(batch))
+        return beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device)
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return [
@@ -69,12 +69,4 @@ class GoalDrivenModel(WordModel[Integers]):
         ]
 
     def rank(self, beam: Sequence[Hypothesis], problem: Problem) -> list[tuple[Hypothesis, float]]:
-        """The likeliest way to each value, with the chance of all ways to it. Undefined values come last."""
-        best: dict[Value, tuple[Hypothesis, float]] = {}
-        for hypothesis in beam:
-            value = evaluate(self.symbols.from_prefix(hypothesis.symbols), problem.values)
-            first, share = best.get(value, (hypothesis, 0.0))
-            best[value] = first, share + math.exp(hypothesis.log_probability)
-        return [
-            best[value] for value in sorted(best, key=lambda value: (isinstance(value, Undefined), -best[value][1]))
-        ]
+        return rank_by_value(beam, self.symbols.from_prefix, problem)

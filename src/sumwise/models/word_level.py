@@ -1,8 +1,7 @@
 """What the models that read whole words share: a vocabulary, its vectors, the output symbols, and their storage."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -11,25 +10,24 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from sumwise.bundle import FolderWriter, ModelFolder
-from sumwise.data.examples import Example, to_example, to_problem
+from sumwise.data.examples import Example, to_example, to_problem, usable_examples
 from sumwise.data.rows import Row
-from sumwise.errors import Refusal, SumwiseError, UnusableRow
-from sumwise.models.base import Label, Model, stored_weights
+from sumwise.errors import Refusal, UnusableRow
+from sumwise.models.base import Label, Model
+from sumwise.models.restoring import CONFIG, changed_settings, load_weights, read_record
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.nn.rows import at
 from sumwise.nn.symbols import Symbols, SymbolSettings
 from sumwise.nn.words.batch import WordBatch
 from sumwise.nn.words.recurrent import StateSettings
 from sumwise.nn.words.vectors import WordSettings, starting_vectors
-from sumwise.settings import Settings, overlay
+from sumwise.settings import Settings
 from sumwise.text.language import main_languages
 from sumwise.text.syntax import ClauseParser, ParsingSettings
 from sumwise.text.tokens import ProblemTokenizer
 from sumwise.text.vocabulary import UNKNOWN_ID, Vocabulary
 from sumwise.text.word_tokens import WordedProblem, WordTokenizer
 from sumwise.text.words import Clause, split_words
-
-_CONFIG = "The [model] config"
 
 
 class WordModelSettings(Settings):
@@ -70,13 +68,13 @@ class WordModel(Model[Label]):
 
     @classmethod
     def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
-        parsed, examples = cls.settings_type.parse(settings, _CONFIG), _examples(rows)
+        parsed, examples = cls.settings_type.parse(settings, CONFIG), usable_examples(rows)
         parsed = parsed.model_copy(update={"symbols": parsed.symbols.fitted_to([one.gold for one in examples])})
         pretrained = Pretrained(*PretrainedEncoder.download(parsed.encoder)) if parsed.encoder else None
         return cls._for(examples, parsed, pretrained, None)
 
     def grown(self, rows: Sequence[Row]) -> Self:
-        examples = _examples(rows)
+        examples = usable_examples(rows)
         symbols = self.settings.symbols.with_constants_of([example.gold for example in examples])
         return self._for(examples, self.settings.model_copy(update={"symbols": symbols}), self._pretrained, self)
 
@@ -122,23 +120,13 @@ class WordModel(Model[Label]):
         if settings.encoder:
             encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
             pretrained = Pretrained(encoder, folder.tokenizer())
-        model = cls(settings, _read_vocabulary(folder), pretrained)
-        try:
-            model.load_state_dict(stored_weights(folder))
-        except RuntimeError:
-            raise folder.damaged("its weights do not match its settings") from None
+        model = cls(settings, read_record(folder, "vocabulary", Vocabulary), pretrained)
+        load_weights(model, folder)
         return model
 
     @classmethod
     def _changed_settings(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> WordModelSettings:
-        try:
-            stored = cls.settings_type.parse(folder.manifest.settings, "its manifest")
-        except SumwiseError as error:
-            raise folder.damaged(str(error)) from None
-        settings = cls.settings_type.parse(overlay(folder.manifest.settings, changes), _CONFIG)
-        differing = _differences(stored.model_dump(), settings.model_dump())
-        if fixed := [key for key in differing if not key.startswith(settings.changeable)]:
-            raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: {', '.join(fixed)}.")
+        settings = changed_settings(folder, cls.settings_type, changes, cls.settings_type.changeable)
         if settings.parsing and "parser" in changes.get("parsing", ()):  # asked for anew, so chosen anew
             return settings.model_copy(update={"parsing": ParsingSettings(parser=settings.parsing.parser)})
         return settings
@@ -176,27 +164,3 @@ class WordModel(Model[Label]):
         is_piece = batch.pieces >= 0
         pieces = batch.pieces.where(is_piece, self.tokenizer.settings.pad_id)
         return at(self.encoder(pieces, is_piece.long()), batch.first_pieces)
-
-
-def _examples(rows: Sequence[Row]) -> list[Example]:
-    examples = []
-    for row in rows:
-        with suppress(UnusableRow):  # reported when the rows are prepared
-            examples.append(to_example(row))
-    return examples
-
-
-def _read_vocabulary(folder: ModelFolder) -> Vocabulary:
-    stored = folder.file("vocabulary").read_bytes()
-    try:
-        return Vocabulary.parse(json.loads(stored), "its vocabulary")
-    except (SumwiseError, ValueError) as error:
-        raise folder.damaged(str(error)) from None
-
-
-def _differences(one: Mapping[str, Any], other: Mapping[str, Any]) -> Iterator[str]:
-    for key, value in one.items():
-        if isinstance(value, dict) and isinstance(other.get(key), dict):
-            yield from (f"{key}.{inner}" for inner in _differences(value, other[key]))
-        elif value != other.get(key):
-            yield key

@@ -16,13 +16,15 @@ from sumwise.settings import Settings
 from sumwise.text.kinds import NUMBER_KINDS
 from sumwise.text.tokens import ProblemTokenizer, TokenSettings
 
+# By language.
+USUAL_ENCODERS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 # Keys of a stored config that name local paths, or code for transformers to fetch.
 _UNPORTABLE = ("_", "auto_map", "attn_implementation", "experts_implementation", "quantization_config")
 
 
 class EncoderSettings(Settings):
     # A name on the Hugging Face hub, or a folder.
-    name: str = "FacebookAI/roberta-base"
+    name: str = USUAL_ENCODERS["en"]
     # Keep only this many of the lowest layers, and of the commonest tokens.
     layers: int | None = Field(None, ge=1)
     vocabulary: int | None = Field(None, ge=1)

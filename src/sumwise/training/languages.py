@@ -7,10 +7,10 @@ from tokenizers import Tokenizer
 
 from sumwise.data.rows import Row
 from sumwise.errors import SumwiseError
+from sumwise.nn.encoder import USUAL_ENCODERS
 from sumwise.text.chinese.characters import HAN
 from sumwise.text.language import LANGUAGES, main_languages
 
-_ENCODERS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 _HAN = re.compile(f"[{HAN}]")
 _SAMPLED_ROWS = 500
 _LEAST_KNOWN = 0.8
@@ -21,10 +21,10 @@ def check_encoder(tokenizer: Tokenizer, rows: Sequence[Row]) -> None:
     texts = [row.text for row in rows[:: len(rows) // _SAMPLED_ROWS + 1]]
     for language in main_languages(texts):
         if not (_knows_chinese(tokenizer, texts) if language == "zh" else _knows_english(tokenizer)):
-            name = LANGUAGES[language]
+            name, usual = LANGUAGES[language], USUAL_ENCODERS[language]
             raise SumwiseError(
                 f"The data has problems in {name}, which this encoder's vocabulary does not cover. "
-                f"Start from a model that knows {name}, or choose an encoder such as --encoder {_ENCODERS[language]}."
+                f"Start from a model that knows {name}, or choose an encoder such as --encoder {usual}."
             )
 
 

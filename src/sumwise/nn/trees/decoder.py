@@ -1,13 +1,12 @@
 """The parts of a tree decoder, put together. `teaching` and `growing` run it."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from sumwise.nn.rows import at
 from sumwise.nn.symbols import Symbols
-from sumwise.nn.trees.goals import Goals
 from sumwise.nn.trees.readers import Memory, Reader
 from sumwise.nn.words.batch import Encoded
 
@@ -18,9 +17,24 @@ class Start(NamedTuple):
     constants: Tensor  # [constants, H]
 
 
-class TreeDecoder(nn.Module):
+class _Rooted(Protocol):
+    def root(self, problems: Tensor) -> Tensor:
+        """[B, H] -> [B, H]"""
+
+
+# `Goals`, or whatever else the classes that run the decoder make their goals with.
+AnyGoals = TypeVar("AnyGoals", bound=_Rooted)
+
+
+class TreeDecoder(nn.Module, Generic[AnyGoals]):
     def __init__(
-        self, symbols: Symbols, width: int, reader: Reader, predictor: nn.Module, goals: Goals, table_width: int | None
+        self,
+        symbols: Symbols,
+        width: int,
+        reader: Reader,
+        predictor: nn.Module,
+        goals: AnyGoals,
+        table_width: int | None,
     ) -> None:
         """With a `table_width`, operators and constants are stored at that width, like words, and mapped up."""
         super().__init__()

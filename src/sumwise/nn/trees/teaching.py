@@ -17,6 +17,9 @@ _COMMUTATIVE = ("+", "*")
 class TaughtTrees:
     """Runs the decoder along a plan, a wave at a time. No symbol is predicted until the end, and then all at once."""
 
+    # Whether the plan must give each node a wave of its own, whatever the reader.
+    in_order = False
+
     def __init__(self, decoder: TreeDecoder, encoded: Encoded, plan: Plan) -> None:
         self._decoder, self._plan, self._quantities = decoder, plan, encoded.batch.quantities
         self._memory, roots, self._constants = decoder.start(encoded)

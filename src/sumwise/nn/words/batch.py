@@ -66,3 +66,9 @@ def padded(rows: Sequence[Sequence[int]], filler: int, device: torch.device) -> 
     table = np.full((len(rows), lengths.max()), filler, np.int64)
     table[np.arange(table.shape[1]) < lengths[:, None]] = list(chain.from_iterable(rows))
     return send(table, device)
+
+
+def first_positions(words: Sequence[str]) -> list[int]:
+    """For each word, where it first occurs."""
+    firsts: dict[str, int] = {}
+    return [firsts.setdefault(word, position) for position, word in enumerate(words)]
