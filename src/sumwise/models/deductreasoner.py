@@ -9,7 +9,7 @@ from itertools import count
 from typing import Any, ClassVar, Literal, Self
 
 import torch
-from pydantic import Field
+from pydantic import Field, model_validator
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn.functional import pad
@@ -21,7 +21,7 @@ from sumwise.errors import Refusal, UnusableRow
 from sumwise.expr import Expr, Neg, Op
 from sumwise.expr.canonical import ONE, to_form
 from sumwise.models.base import Lesson, Model
-from sumwise.models.guesses import rank_by_value
+from sumwise.models.beams import checked, rank_by_value
 from sumwise.models.restoring import CONFIG, changed_settings, load_weights
 from sumwise.nn.beam import beam_search
 from sumwise.nn.deduction import Deduction, Pools, Reasoner, Steps
@@ -70,6 +70,13 @@ class DeductReasonerSettings(Settings):
         *("symbols.least_count", "symbols.max_length", "symbols.beam"),
         *("encoder.dropout", "layers.dropout", "max_steps", "loss"),
     )
+
+    @model_validator(mode="after")
+    def _suits_its_beam(self) -> Self:
+        # That loss only orders the scores of one step, so a beam would take the shortest way every time.
+        if self.loss == "gap" and self.symbols.beam > 1:
+            raise ValueError('loss = "gap" needs symbols.beam = 1')
+        return self
 
 
 class DeductReasoner(Model[list[int]]):
@@ -155,7 +162,7 @@ class DeductReasoner(Model[list[int]]):
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         beams = beam_search(self.begin(batch), len(batch), self.settings.symbols.beam, self.constants.device)
         guesses = []
-        for item, beam in zip(batch, beams, strict=True):
+        for item, beam in zip(batch, checked(beams), strict=True):
             to_expr = partial(self.steps.to_expr, quantities=len(item.problem.quantities))
             ranked = rank_by_value(beam, to_expr, item.problem)
             guesses.append([Guess(to_form(_without_times_one(to_expr(one.symbols))), share) for one, share in ranked])

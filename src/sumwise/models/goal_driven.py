@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from sumwise.data.rows import Row
 from sumwise.expr.canonical import to_form
 from sumwise.models.base import Lesson
-from sumwise.models.guesses import rank_by_value
+from sumwise.models.beams import checked, rank_by_value
 from sumwise.models.word_level import WordModel
 from sumwise.nn.beam import Hypothesis, beam_search
 from sumwise.nn.trees.decoder import TreeDecoder
@@ -57,7 +57,7 @@ class GoalDrivenModel(WordModel[Integers]):
     def decode(self, batch: Sequence[TokenizedProblem]) -> list[list[Hypothesis]]:
         """For each problem, expressions in prefix order, the likeliest first."""
         trees = self.growing_trees(self.decoder, self.encode(batch))
-        return beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device)
+        return checked(beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device))
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return [
