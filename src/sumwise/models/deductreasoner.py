@@ -81,6 +81,7 @@ class DeductReasonerSettings(Settings):
 
 class DeductReasoner(Model[list[int]]):
     architecture = "deductreasoner"
+    settings_type = DeductReasonerSettings
     settings: DeductReasonerSettings
     tokenizer: ProblemTokenizer
     encoder: PretrainedEncoder
@@ -102,13 +103,13 @@ class DeductReasoner(Model[list[int]]):
     @classmethod
     def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
         usual = {"encoder": {"name": USUAL_ENCODERS[main_languages(row.text for row in rows)[0]]}}
-        parsed = DeductReasonerSettings.parse(overlay(usual, settings), CONFIG)
+        parsed = cls.settings_type.parse(overlay(usual, settings), CONFIG)
         symbols = parsed.symbols.fitted_to([example.gold for example in usable_examples(rows)])
         return cls(parsed.model_copy(update={"symbols": symbols}), *PretrainedEncoder.download(parsed.encoder))
 
     @classmethod
     def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
-        settings = changed_settings(folder, DeductReasonerSettings, changes, DeductReasonerSettings.changeable)
+        settings = changed_settings(folder, cls.settings_type, changes, cls.settings_type.changeable)
         encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
         model = cls(settings, encoder, folder.tokenizer())
         load_weights(model, folder)
