@@ -118,9 +118,12 @@ def test_graph2tree_knows_which_number_is_the_larger_and_which_words_go_with_it(
 
 def test_ka_s2t_joins_words_through_the_categories_that_they_share(untrained):
     model, text = untrained("ka-s2t"), "{} and 3 pears and 4 pears and 5 dogs"
+    attended = []
+    model.entity_encoder.transformer.register_forward_pre_hook(lambda _, inputs: attended.append(inputs[0][0]))
     fruit, other = (encode(model, text.format(word)) for word in ("plums", "blorps"))
     assert torch.equal(fruit.batch.ids, other.batch.ids)
     assert differ(fruit.words, other.words)
+    assert [word for word in range(10) if differ(attended[0][word], attended[1][word])] == [0, 3, 6]
 
     edges = EntityGraph.of([model.tokenizer(read_problem(text.format("plums")))], fruit.batch, model.categories).edges()
     fruit_node = fruit.words.shape[1]
