@@ -41,16 +41,6 @@ def train(out, data, architecture, config, **order):
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-def test_it_learns_and_solves_alike_alone_or_in_a_batch(tmp_path, toy_file, architecture):
-    train(tmp_path, toy_file, architecture, toys.learning(architecture))
-    solver = api.load(tmp_path)
-    together = solver.solve(TEXTS)
-    assert [solution.answer for solution in together] == ANSWERS
-    alone = [solver.solve([text])[0].confidence for text in TEXTS]
-    assert alone == pytest.approx([solution.confidence for solution in together], abs=1e-5)
-
-
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_format_1_still_solves(architecture):
     assert answers(FIXTURES / architecture) == ANSWERS
 

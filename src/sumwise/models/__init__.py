@@ -8,10 +8,15 @@ from sumwise.errors import SumwiseError
 from sumwise.models.athena import Athena
 from sumwise.models.base import Model
 from sumwise.models.cogsolver import CogSolver
+from sumwise.models.dns import Dns
+from sumwise.models.group_att import GroupAtt
 from sumwise.models.gts import Gts
 from sumwise.models.hms import Hms
+from sumwise.models.math_en import MathEn
+from sumwise.models.t_rnn import TRnn
+from sumwise.models.transformer import Transformer
 
-_MODELS: tuple[type[Model[Any]], ...] = (Athena, CogSolver, Gts, Hms)
+_MODELS: tuple[type[Model[Any]], ...] = (Athena, CogSolver, Gts, Hms, Dns, MathEn, GroupAtt, TRnn, Transformer)
 _ARCHITECTURES = {model.architecture: model for model in _MODELS}
 
 

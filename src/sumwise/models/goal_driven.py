@@ -1,6 +1,5 @@
 """A word encoder joined to the tree decoder: training and solving for every goal-driven model."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast
 
@@ -8,10 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from sumwise.data.rows import Row
-from sumwise.errors import ModelError
-from sumwise.expr import Undefined, Value, evaluate
 from sumwise.expr.canonical import to_form
 from sumwise.models.base import Lesson
+from sumwise.models.beams import checked, rank_by_value
 from sumwise.models.word_level import WordModel
 from sumwise.nn.beam import Hypothesis, beam_search
 from sumwise.nn.trees.decoder import TreeDecoder
@@ -54,10 +52,7 @@ class GoalDrivenModel(WordModel[Integers]):
     def decode(self, batch: Sequence[TokenizedProblem]) -> list[list[Hypothesis]]:
         """For each problem, expressions in prefix order, the likeliest first."""
         trees = GrowingTrees(self.decoder, self.encode(batch))
-        beams = beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device)
-        if not all(beams):
-            raise ModelError("The model's scores are not numbers, so its weights are damaged. Train it again.")
-        return beams
+        return checked(beam_search(trees, len(batch), self.settings.symbols.beam, self.vectors.weight.device))
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         return [
@@ -69,12 +64,4 @@ class GoalDrivenModel(WordModel[Integers]):
         ]
 
     def rank(self, beam: Sequence[Hypothesis], problem: Problem) -> list[tuple[Hypothesis, float]]:
-        """The likeliest way to each value, with the chance of all ways to it. Undefined values come last."""
-        best: dict[Value, tuple[Hypothesis, float]] = {}
-        for hypothesis in beam:
-            value = evaluate(self.symbols.from_prefix(hypothesis.symbols), problem.values)
-            first, share = best.get(value, (hypothesis, 0.0))
-            best[value] = first, share + math.exp(hypothesis.log_probability)
-        return [
-            best[value] for value in sorted(best, key=lambda value: (isinstance(value, Undefined), -best[value][1]))
-        ]
+        return rank_by_value(beam, self.symbols.from_prefix, problem)

@@ -100,6 +100,14 @@ class PretrainedEncoder(nn.Module):
         """[problems, tokens] twice -> [problems, tokens, width]"""
         return self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
 
+    @property
+    def token_vectors(self) -> nn.Embedding:
+        return self.transformer.get_input_embeddings()
+
+    def read_vectors(self, vectors: Tensor, mask: Tensor) -> Tensor:
+        """As `forward`, from `token_vectors` that the caller may have changed."""
+        return self.transformer(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
+
 
 def _portable(config: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in config.items() if not key.startswith(_UNPORTABLE)}

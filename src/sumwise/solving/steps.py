@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sumwise.expr import Expr, Neg, Op, Ref, Value, evaluate, format_number, to_infix, walk
 from sumwise.expr.canonical import Form, Part, chain, to_expr
+from sumwise.expr.normalising import first_mention
 from sumwise.solving.solution import Step
 from sumwise.text import Kind, Problem
-from sumwise.text.problem import MAX_QUANTITIES
 
 
 class Working(NamedTuple):
@@ -57,14 +57,10 @@ def write_out(expr: Expr, problem: Problem) -> Working:
 
 def _arrange(operator: str, parts: list[Part], values: list[Fraction]) -> list[Part]:
     """The story's order, unless that subtracts below zero or leaves whole numbers on the way."""
-    in_story_order = sorted(parts, key=lambda part: _first_mention(part[0]))
+    in_story_order = sorted(parts, key=lambda part: first_mention(part[0]))
     running = [evaluate(chain(operator, in_story_order[:size]), values) for size in range(1, len(parts))]
     if not in_story_order[0][1] and all(
         isinstance(value, Fraction) and (value >= 0 if operator == "+" else value.denominator == 1) for value in running
     ):
         return in_story_order
     return sorted(in_story_order, key=lambda part: part[1])
-
-
-def _first_mention(expr: Expr) -> int:
-    return min((node.index for node in walk(expr) if isinstance(node, Ref)), default=MAX_QUANTITIES)
