@@ -3,6 +3,7 @@
 import math
 import shutil
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 import torch
@@ -25,6 +26,7 @@ from sumwise.training import run
 from sumwise.training.config import read_config
 
 ARCHITECTURES = ["dns", "math-en", "group-att", "t-rnn", "transformer"]
+FIXTURES = Path(__file__).parent / "fixtures" / "sequences-1"
 STORY = "Ada has 3 pens, Bo has 5 cups. Cy finds 7 figs. How many in all?"
 
 
@@ -51,6 +53,14 @@ def train(out, rows, architecture, model=None, passes=10, **order):
     config = toys.tree_config("gts", model, mix={data.name: passes}, encoder_learning_rate=3e-3)
     run.train(run.Order(out, str(data), architecture, config=config, **order), print)
     return api.load(out)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_format_1_still_solves_and_odd_texts_get_an_answer(architecture):
+    known = [text.format(name="Bo", things="figs", a=24, b=6) for text, _ in toys.STORIES]
+    odd = ["Zyx quuxes 12 blorps per 4 snarks?", "7", "3 + 4", " and ".join(map(str, range(11, 31)))]
+    answers = [solution.answer for solution in api.load(FIXTURES / architecture).solve(known + odd)]
+    assert (answers[:4], all(answers)) == (["30", "18", "144", "4"], True)
 
 
 def test_dns_rules_out_tokens_by_those_before_them():

@@ -21,7 +21,7 @@ def train(
         str | None, typer.Option(metavar="SET_OR_FILE", help="A data set, or a file with text and equation.")
     ] = None,
     arch: Annotated[
-        str | None, typer.Option(metavar="NAME", help="athena (the default), cogsolver, hms or gts.")
+        str | None, typer.Option(metavar="NAME", help="athena (the default), cogsolver, or a baseline such as gts.")
     ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="A Hugging Face masked-language model, or its folder.")

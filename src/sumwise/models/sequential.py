@@ -19,6 +19,7 @@ from sumwise.models.base import Lesson
 from sumwise.models.beams import checked, rank_by_value
 from sumwise.models.word_level import Pretrained, WordModel, WordModelSettings
 from sumwise.nn.beam import Hypothesis, beam_search
+from sumwise.nn.pooling import batch_mean
 from sumwise.nn.rows import at
 from sumwise.nn.sequences.lstm import LstmSettings
 from sumwise.nn.sequences.notations import END, NO_TOKEN, Notation
@@ -40,6 +41,12 @@ class SequenceSettings(WordModelSettings):
     normalise: bool = False
 
     changeable: ClassVar[tuple[str, ...]] = (*WordModelSettings.changeable, "forcing", "normalise")
+
+
+def mean_loss(logits: Tensor, gold: Tensor, counts: Tensor) -> Tensor:
+    """[B, T, choices], [B, T], [B, T]: the mean cross-entropy of the places that count."""
+    losses = cross_entropy(logits[counts], gold[counts], reduction="none")
+    return batch_mean(losses.sum(), len(losses))
 
 
 class SequenceModel(WordModel[list[int]]):
@@ -113,7 +120,7 @@ class SequenceModel(WordModel[list[int]]):
             fed = padded(own, END, gold.device)
         previous = pad(fed, (1, gold.shape[1]), value=END)[:, : gold.shape[1]]
         logits, _ = self.decoder(previous, self.decoder.start(memory))
-        return cross_entropy(logits.flatten(0, 1), gold.flatten(), ignore_index=NO_TOKEN)
+        return mean_loss(logits, gold, gold != NO_TOKEN)
 
     @torch.no_grad()
     def _search(self, memory: Memory, batch: WordBatch, width: int) -> list[list[Hypothesis]]:

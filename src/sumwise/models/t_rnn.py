@@ -5,15 +5,15 @@ from itertools import islice
 from typing import Self
 
 import torch
+from pydantic import Field
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from sumwise.data.examples import Example
 from sumwise.models.beams import checked
-from sumwise.models.sequential import SequenceModel, SequenceSettings
+from sumwise.models.sequential import SequenceModel, SequenceSettings, mean_loss
 from sumwise.models.word_level import Pretrained
 from sumwise.nn.beam import Hypothesis
-from sumwise.nn.sequences.lstm import LstmDecoder
+from sumwise.nn.sequences.lstm import LstmDecoder, LstmSettings
 from sumwise.nn.sequences.notations import FIRST_OPERATOR, NO_TOKEN, Template
 from sumwise.nn.sequences.recursive import RecursiveNetwork
 from sumwise.nn.words.batch import WordBatch, padded
@@ -21,7 +21,13 @@ from sumwise.nn.words.recurrent import RecurrentEncoder
 from sumwise.text.vocabulary import Vocabulary
 
 
+class TRnnLayers(LstmSettings):
+    # Each direction of both encoders has the whole width.
+    width: int = Field(128, ge=1)
+
+
 class TRnnSettings(SequenceSettings):
+    layers: TRnnLayers = TRnnLayers()
     normalise: bool = True
 
 
@@ -55,8 +61,7 @@ class TRnn(SequenceModel):
         """The first stage's, and the mean over the operators of the gold templates."""
         templates, is_operator = self.notation.blanked(gold), self.notation.is_operator(gold)
         logits = self.recursive(self._leaves(batch), templates)
-        operators = cross_entropy(logits[is_operator], gold[is_operator] - FIRST_OPERATOR, reduction="sum")
-        return super().loss(batch, templates) + operators / is_operator.sum().clamp(min=1)
+        return super().loss(batch, templates) + mean_loss(logits, gold - FIRST_OPERATOR, is_operator)
 
     def decode(self, batch: WordBatch) -> list[list[Hypothesis]]:
         """Each template of the beam, with its likeliest operators."""

@@ -6,10 +6,9 @@ import torch
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
+from sumwise.nn.positions import sinusoids
 from sumwise.nn.sequences.writing import Memory
 from sumwise.settings import Settings
-
-_LONGEST_WAVE = 10_000
 
 
 class TransformerLayers(Settings):
@@ -36,9 +35,7 @@ class TransformerLayers(Settings):
 
 def with_positions(vectors: Tensor) -> Tensor:
     """[B, L, H] -> [B, L, H]"""
-    positions, features = (torch.arange(size, device=vectors.device) for size in vectors.shape[1:])
-    angles = positions[:, None] / _LONGEST_WAVE ** (features // 2 * 2 / len(features))
-    return vectors + torch.where(features % 2 == 0, angles.sin(), angles.cos())
+    return vectors + sinusoids(*vectors.shape[1:]).to(vectors)
 
 
 class TransformerEncoder(nn.Module):
