@@ -166,9 +166,9 @@ def test_damage_is_named(tmp_path):
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_presets_are_valid(architecture):
-    for preset in (f"{architecture}-paper", "trees-cpu"):
+    for preset, width in ((f"{architecture}-paper", 512), ("trees-cpu", 256)):
         settings = models.architecture(architecture).settings_type.parse(read_config(preset).get("model", {}), preset)
-        assert (settings.words.width, settings.layers.width) == (128, 512)
+        assert (settings.words.width, settings.layers.width) == (128, width)
 
 
 def test_the_mawps_folds_test_each_problem_once(monkeypatch):

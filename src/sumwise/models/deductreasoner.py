@@ -27,6 +27,7 @@ from sumwise.nn.beam import beam_search
 from sumwise.nn.deduction import Deduction, Pools, Reasoner, Steps
 from sumwise.nn.devices import send
 from sumwise.nn.encoder import USUAL_ENCODERS, EncoderSettings, PretrainedEncoder
+from sumwise.nn.pooling import batch_mean
 from sumwise.nn.rows import at, rows_where
 from sumwise.nn.symbols import Symbols, SymbolSettings
 from sumwise.nn.words.batch import padded
@@ -157,7 +158,7 @@ class DeductReasoner(Model[list[int]]):
             losses.append(best - predicted.gather(1, gold[:, :1]).squeeze(1))
             has_ended = deduction.advance(torch.arange(len(gold), device=gold.device), gold[:, 0])
             gold = gold[rows_where(~has_ended), 1:]
-        return torch.cat(losses).sum() / len(lessons)
+        return batch_mean(torch.cat(losses).sum(), len(lessons))
 
     @torch.no_grad()
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
