@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -55,8 +56,12 @@ def test_solves_most_everyday_problems(model, problems, through_torch):
     assert sum(right) >= 0.8 * len(right)
 
 
-def test_a_batch_gives_the_answers_that_its_problems_get_alone():
-    assert [s.answer for s in sumwise.load().solve(EVERYDAY)] == [sumwise.solve(text).answer for text in EVERYDAY]
+def test_no_digit_of_a_solution_depends_on_batch_mates_row_order_or_threads():
+    texts, solver = [*EVERYDAY, *EVERYDAY_CHINESE], sumwise.load()
+    alone = [sumwise.solve(text) for text in texts]
+    with ThreadPoolExecutor(3) as threads:  # which also race to load the models
+        forwards, backwards, some = threads.map(solver.solve, [texts, texts[::-1], texts[::3]])
+    assert (forwards, backwards, some) == (alone, alone[::-1], alone[::3])
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import sumwise as api
 from sumwise.bundle import ModelFolder
 from sumwise.loading import solver_for
 from sumwise.models.base import stored_weights
+from sumwise.settings import overlay
 from sumwise.training import checkpoint
 from sumwise.training.export import add_graphs, export
 
@@ -68,6 +69,11 @@ def edit_manifest(**changes):
     return edit
 
 
+def edit_expansion(**changes):
+    stored = json.loads((FORMAT_1 / "run" / "manifest.json").read_text())["settings"]
+    return edit_manifest(settings=overlay(stored, {"expansion": changes}))
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -80,6 +86,7 @@ def edit_manifest(**changes):
         (edit_manifest(format_version=99), "Upgrade sumwise"),
         (edit_manifest(settings={}), "damaged"),
         (edit_manifest(settings={"expansion": {"constants": [1, 2, 3]}}), "damaged"),
+        (edit_expansion(usage_hints=True), "graphs do not match"),
         (edit_manifest(files={"tokenizer": {"name": "../secret", "sha256": ""}}), "damaged"),
     ],
 )

@@ -25,7 +25,7 @@ from sumwise.nn.losses import expansion_loss
 from sumwise.nn.thoughts import FeedForward, Judge, LayerSettings, Merge, perceptron
 from sumwise.search.expansion import Expansion
 from sumwise.search.frontier import Policy, Search
-from sumwise.search.hints import NO_HINT, USAGE_CLASSES, VALUE_CLASSES
+from sumwise.search.hints import NO_HINT, hint_classes
 from sumwise.search.oracle import Oracle, Target, to_target, unguided
 from sumwise.search.ranking import Guess, Thinking, guess, think
 from sumwise.search.scorer import Integers, Sight
@@ -100,7 +100,7 @@ class Athena(Model[Target | None]):
         self.projection = nn.Identity() if encoder.width == size.width else nn.Linear(encoder.width, size.width)
         self.constants = nn.Parameter(torch.randn(len(expansion.constant_values), size.width))
         self.constant_layers = perceptron(size)
-        self.hints = nn.Parameter(torch.zeros(VALUE_CLASSES + USAGE_CLASSES * expansion.usage_hints, size.width))
+        self.hints = nn.Parameter(torch.zeros(hint_classes(usage=expansion.usage_hints), size.width))
         self.transforms = nn.ModuleDict({name: FeedForward(size) for name in expansion.transforms})
         self.merges = nn.ModuleList(Merge(size) for _ in MERGES)
         self.reason = Judge(size, attends=expansion.reasoning != "none")

@@ -1,14 +1,18 @@
 """ATHENA's scorer as one ONNX graph for each of its methods."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 from sumwise.bundle import ModelFolder
 from sumwise.errors import ModelError, SumwiseError
+from sumwise.search.hints import hint_classes
 from sumwise.search.ranking import Guess, Thinking, guess, think
 from sumwise.search.scorer import Integers, Sight
 from sumwise.search.settings import ExpansionSettings
@@ -17,6 +21,8 @@ from sumwise.text.tokens import TokenizedProblem
 Floats = NDArray[np.float32]
 
 _GRAPHS = ("encode", "hint", "transform", "merge", "reason", "answer")
+# Problems in hand at once. With more, they would wait for each other's turn in Python.
+_THREADS = min(os.cpu_count() or 1, 8)
 
 
 class _Graph:
@@ -25,8 +31,8 @@ class _Graph:
     def __init__(self, path: str) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # Each graph has its own threads, which would otherwise spin while the next graph works.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Each graph has its own threads, which would otherwise spin while another graph or problem works.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._inputs = {node.name: int(node.name.removeprefix("input")) for node in self._session.get_inputs()}
 
@@ -55,10 +61,16 @@ class OnnxAthena:
         settings, one_token = self._settings, np.ones((1, 1), np.int64)
         encoded = self.encode(one_token, one_token)
         shapes = (len(encoded) - 1, len(self.transform(encoded[:1])))
+        try:
+            self.hint(encoded[:1], np.array([hint_classes(usage=settings.usage_hints) - 1]))
+        except InvalidArgument:
+            return False
         return shapes == (len(settings.constant_values), len(settings.transforms))
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
-        return guess(self, self.tokenizer, self._settings, batch)
+        """Each problem alone: padding would move a sum by a rounding error, which eight-bit inputs can magnify."""
+        with ThreadPoolExecutor(_THREADS) as threads:
+            return list(threads.map(lambda tokens: guess(self, self.tokenizer, self._settings, [tokens])[0], batch))
 
     def think(self, tokens: TokenizedProblem) -> Thinking:
         attend = self._attend if self._folder.has("attend") else None

@@ -12,6 +12,11 @@ _MOST_UNUSED = 4
 USAGE_CLASSES = 2 * (_MOST_UNUSED + 1)
 
 
+def hint_classes(*, usage: bool) -> int:
+    """The rows of the table."""
+    return VALUE_CLASSES + USAGE_CLASSES * usage
+
+
 def value_hints(values: NDArray[np.float64]) -> Integers:
     """Sign, rough size, and whether a value is whole, a short decimal or neither.
 
