@@ -14,7 +14,7 @@ from sumwise.loading import solver_for
 from sumwise.models.base import stored_weights
 from sumwise.settings import overlay
 from sumwise.training import checkpoint
-from sumwise.training.export import add_graphs, export
+from sumwise.training.export import add_graphs
 
 TEXTS = [row["text"] for row in toys.problems()]
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
@@ -27,6 +27,8 @@ def assert_alike(one, other):
 
 def test_an_exported_folder_stands_alone_and_loads_back_into_torch(trained, tmp_path, sumwise, toy_file):
     out = tmp_path / "small"
+    (out / ".partial").mkdir(parents=True)
+    (out / ".partial" / "left-by-a-kill.tmp").touch()
     assert sumwise("export", "--model", trained, "--out", out, "--calibrate", toy_file).status == 0
     exported = ModelFolder(out.rename(tmp_path / "moved"))
     assert not exported.has("weights")
@@ -56,9 +58,8 @@ def test_a_variant_on_another_encoder_exports(train, tmp_path):
         assert solution.confidence == pytest.approx(chances[solution.answer], abs=0.03)
 
 
-def test_export_does_not_overwrite(trained):
-    with pytest.raises(api.SumwiseError, match="not an empty folder"):
-        export(ModelFolder(trained), trained)
+def test_export_does_not_overwrite(trained, sumwise):
+    assert "not an empty folder" in sumwise("export", "--model", trained, "--out", trained).err
 
 
 def edit_manifest(**changes):

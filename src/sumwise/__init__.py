@@ -3,8 +3,24 @@
 The names in `__all__` are the public interface. Every submodule is private, and may change in any release.
 """
 
+from typing import TYPE_CHECKING
+
 from sumwise.errors import ModelError, SumwiseError
-from sumwise.loading import load, solve
 from sumwise.solving.solution import Solution, Solver
 
 __all__ = ["ModelError", "Solution", "Solver", "SumwiseError", "load", "solve"]
+
+if TYPE_CHECKING:
+    from sumwise.loading import load, solve
+else:
+
+    def __getattr__(name: str) -> object:
+        """`load` and `solve` take a third of a second to import, so that waits for their first use."""
+        if name not in __all__:
+            raise AttributeError(f"module 'sumwise' has no attribute {name!r}")
+        from sumwise import loading
+
+        return getattr(loading, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,6 +1,7 @@
-"""Writing a file so that a kill or a full disk leaves the earlier version whole."""
+"""Writing a file or a folder so that a kill or a full disk leaves the earlier version whole."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,3 +21,22 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def is_vacant(folder: Path) -> bool:
+    """Hidden files do not count: they are a file manager's, or scratch that a kill has left."""
+    return not folder.is_file() and all(path.name.startswith(".") for path in folder.glob("*"))
+
+
+@contextmanager
+def filling(folder: Path, *, last: str) -> Iterator[Path]:
+    """Yield a scratch folder, whose files move into `folder` once the block has succeeded."""
+    scratch = folder / ".partial"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+        for path in sorted(scratch.iterdir(), key=lambda path: path.name == last):
+            path.replace(folder / path.name)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)

@@ -1,8 +1,10 @@
 """The `sumwise` command. Each subcommand parses, calls and shows, and imports heavy modules only when it runs."""
 
 import io
+import os
 import sys
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,6 +14,8 @@ from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError
 
 _WRONG_CALL = 2
+# As a shell reports a command that SIGPIPE has ended.
+_PIPE_CLOSED = 141
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 # Unknown options reach `solve` as text, since a problem may begin with a minus sign.
@@ -39,11 +43,22 @@ def _options(
     """Solve arithmetic word problems offline: an exact answer, worked steps and a confidence."""
 
 
-def main() -> None:
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whatever started the command
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 must not stop the job
+        # A terminal that is not UTF-8 must not stop the job, and a write that fails must do so before the exit.
+        sys.stdout.reconfigure(errors="replace", line_buffering=True)
+
+
+def main() -> None:
+    _prepare_streams()
     try:
         app(prog_name="sumwise")
+    except SystemExit as stop:
+        # Typer and Rich end with 1 here, which would read as a refusal or a disagreement.
+        sys.exit(_PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else stop.code)
     except SumwiseError as error:
         warn(f"Error: {error}")
         sys.exit(_WRONG_CALL)

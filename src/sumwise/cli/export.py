@@ -26,7 +26,7 @@ def export(
 ) -> None:
     """Write a small copy of a model, for sharing: quantised ONNX only."""
     with needing_train_extra("Export"):
-        from sumwise.training import export as exporter
+        from sumwise.training.export import exporting
     from sumwise.data.catalog import open_data
 
     rows: list[Row] = []
@@ -36,10 +36,9 @@ def export(
         raise SumwiseError(
             f"Calibration needs {LEAST_SOLVED} rows with answers, and {' with '.join(calibrate)} has {answerable}."
         )
-    exporter.export(ModelFolder.named(model), out)
-    if rows:
-        exported = ModelFolder(out)
-        scores, calibration = validate(open_model(exported), rows)
-        exported.recalibrate(calibration)
-        warn(f"Calibrated on {scores['rows']:,} rows, of which it gets {scores['accuracy']:.1%} right.")
+    with exporting(ModelFolder.named(model), out) as exported:
+        if rows:
+            scores, calibration = validate(open_model(exported), rows)
+            exported.recalibrate(calibration)
+            warn(f"Calibrated on {scores['rows']:,} rows, of which it gets {scores['accuracy']:.1%} right.")
     warn(f"The model is in {out} ({sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB).")

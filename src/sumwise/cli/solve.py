@@ -1,6 +1,7 @@
 """`sumwise solve`."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Annotated
@@ -13,12 +14,14 @@ from sumwise.cli.options import JsonOption, ModelOption, OutOption, check_output
 from sumwise.cli.terminal import show, warn
 from sumwise.cli.worksheet import run_file
 from sumwise.data.files import STANDARD_INPUT, read_text
+from sumwise.data.files.decoding import decoded
 from sumwise.errors import SumwiseError
 from sumwise.loading import solver_named
 from sumwise.web.page import explanation, saved_page
 
 _REFUSED = 1
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def solve(
@@ -46,7 +49,13 @@ def solve(
     if file:
         run_file(file, model, out, as_json=as_json, checking=False)
     else:
-        _solve_one(read_text(STANDARD_INPUT) if text == ["-"] else " ".join(text or ()), model, explain, as_json)
+        _solve_one(read_text(STANDARD_INPUT) if text == ["-"] else _as_typed(text or []), model, explain, as_json)
+
+
+def _as_typed(words: list[str]) -> str:
+    """Bytes that the locale could not decode are read as a file's would be."""
+    text = " ".join(words)
+    return decoded(os.fsencode(text)) if _UNDECODED.search(text) else text
 
 
 def _solve_one(text: str, model: str | None, explain: Path | None, as_json: bool) -> None:

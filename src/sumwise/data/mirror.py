@@ -45,6 +45,13 @@ def fetch(name: str) -> Path:
     url = f"{HOST}/{pin.location}"
     pooch.get_logger().setLevel(logging.WARNING)
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SumwiseError(
+            f"Cannot keep data in {data_folder()}: {error.strerror}. Set XDG_CACHE_HOME to a folder that can be "
+            "written, or SUMWISE_DATA to one that holds the data."
+        ) from None
+    try:
         pooch.retrieve(url, f"sha256:{pin.sha256}", fname=path.name, path=path.parent, progressbar=True)
     except OSError as error:  # which the errors of `requests` are too
         raise SumwiseError(

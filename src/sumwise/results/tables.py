@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from typing import IO, Any
@@ -89,9 +90,17 @@ def write_xlsx(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes])
         cell.data_type, cell.quotePrefix = "s", bool(_FORMULA_START.match(str(value)))
         return cell
 
-    for row in _rows(worksheet, results):
-        sheet.append(list(map(as_cell, row)))
-    book.save(file)
+    try:
+        for row in _rows(worksheet, results):
+            sheet.append(list(map(as_cell, row)))
+        sheet.close()
+    finally:
+        # After a failed write, openpyxl would try again as it is collected, and print a traceback.
+        with suppress(Exception):
+            sheet.close()
+    # In memory, since a zip file that meets a full disk does the same.
+    book.save(packed := io.BytesIO())
+    file.write(packed.getbuffer())
 
 
 def write_jsonl(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes]) -> None:

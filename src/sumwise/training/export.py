@@ -16,7 +16,9 @@ from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
 from sumwise import models
+from sumwise.atomic import filling, is_vacant
 from sumwise.bundle import Calibration, FolderWriter, ModelFolder
+from sumwise.bundle.folder import MANIFEST
 from sumwise.data.own import WRITTEN, WRITTEN_ZH
 from sumwise.errors import SumwiseError
 from sumwise.models.base import Graph, Model
@@ -38,11 +40,14 @@ def add_graphs(folder: ModelFolder) -> None:
     _export(folder, folder.path, keep_floats=True)
 
 
-def export(folder: ModelFolder, out: Path) -> None:
-    """Write a copy without the full-precision weights, a quarter of the size."""
-    if out.is_file() or any(out.glob("*")):
+@contextmanager
+def exporting(folder: ModelFolder, out: Path) -> Iterator[ModelFolder]:
+    """A copy without the full-precision weights, a quarter of the size. It enters `out` if the block succeeds."""
+    if not is_vacant(out):
         raise SumwiseError(f"{out} is not an empty folder. Choose another --out.")
-    _export(folder, out, keep_floats=False)
+    with filling(out, last=MANIFEST) as scratch:
+        _export(folder, scratch, keep_floats=False)
+        yield ModelFolder(scratch)
 
 
 def _export(folder: ModelFolder, out: Path, *, keep_floats: bool) -> None:

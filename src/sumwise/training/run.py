@@ -9,6 +9,7 @@ from typing import Any
 from accelerate.utils import set_seed
 
 from sumwise import models
+from sumwise.atomic import is_vacant
 from sumwise.bundle import Calibration, ModelFolder
 from sumwise.data.catalog import KNOWN_SETS, holds_protected_rows, open_data
 from sumwise.errors import SumwiseError
@@ -130,8 +131,7 @@ def _start_anew(order: Order) -> str:
 
 def _stored_state(order: Order) -> RunState | None:
     stored = read_state(order.out) if order.resume else None
-    occupied = order.out.is_file() or any(not path.name.startswith(".") for path in order.out.glob("*"))
-    if stored is None and occupied:
+    if stored is None and not is_vacant(order.out):
         if order.resume:
             raise SumwiseError(f"{order.out} has no checkpoint to resume. To train on from a model, use --from.")
         advice = "Add --resume to continue its run, or choose" if (order.out / CHECKPOINT).exists() else "Choose"

@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 from sumwise.data.files import delimited, nested, prose, workbook
 from sumwise.data.files.decoding import lines_of, whole_text
 from sumwise.data.files.fields import Cells, Record, answer_columns, suggests_decimal_commas, to_row
+from sumwise.data.files.table import check_columns
 from sumwise.data.rows import Row
 from sumwise.errors import SumwiseError
 
@@ -39,6 +40,7 @@ class Worksheet:
         for record in self._records():
             self.size += 1
             columns |= dict.fromkeys(record.cells)
+            check_columns(len(columns))
             self._decimal_commas = self._decimal_commas or suggests_decimal_commas(record)
         self.columns = list(columns)
         self.answer_columns = answer_columns(columns, checking=checking)

@@ -24,6 +24,8 @@ _BYTES = "latin-1"
 _BINARY_STARTS = (b"%PDF", b"{\\rtf", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
 _CONTROL = re.compile(rb"[\x01-\x06\x0e-\x19]")
 _CODE_FENCE = re.compile(r"\s*```\w*\s*")
+# Composing takes time in the square of a run of accents, so a line is composed in stretches.
+_STRETCH = re.compile(r".{1,500}[\u0300-\u036f]{0,30}")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 
 
@@ -43,12 +45,16 @@ def lines_of(file: IO[bytes], name: str) -> Iterator[str]:
         while line := reader.readline(MAX_BYTES + 1):
             if len(line) > MAX_BYTES:
                 raise too_large(name)
-            line = line if encoding else _decoded(line.encode(_BYTES))
+            line = line if encoding else decoded(line.encode(_BYTES))
             line = line.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
-            yield "\n" if _CODE_FENCE.fullmatch(line) else unicodedata.normalize("NFC", line)
+            yield "\n" if _CODE_FENCE.fullmatch(line) else _STRETCH.sub(_composed, line)
     finally:
         if not file.closed:
             reader.detach()  # the file is read again
+
+
+def _composed(stretch: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", stretch[0])
 
 
 def whole_text(lines: Iterable[str], name: str) -> str:
@@ -72,7 +78,7 @@ def _wide_encoding(head: bytes, name: str) -> str | None:
     return None
 
 
-def _decoded(line: bytes) -> str:
+def decoded(line: bytes) -> str:
     """Line by line, so that one pasted line in another encoding does not garble the rest."""
     if line.isascii():
         return line.decode()

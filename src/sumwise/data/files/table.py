@@ -9,12 +9,19 @@ from sumwise.errors import SumwiseError
 
 # A header is looked for in this many rows.
 HEADER_ROWS = 30
+# As in Excel.
+MAX_COLUMNS = 16_384
 # A row's number and its cells, or the line itself if they cannot be told apart.
 Numbered = tuple[int, list[Any] | str]
 
 
 def no_header(name: str) -> SumwiseError:
     return SumwiseError(f"{name} has no column called text, question or problem. Add a header row that names one.")
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise SumwiseError(f"The file has more than the limit of {MAX_COLUMNS:,} columns. Delete those not needed.")
 
 
 class Header(NamedTuple):
@@ -28,7 +35,7 @@ def find_header(rows: Sequence[Numbered]) -> Header | None:
     """The first row with the most usual names. A title such as "Problems" loses to a wider or a later row."""
     best = None
     for position, (_, cells) in enumerate(rows[:HEADER_ROWS]):
-        names = [] if isinstance(cells, str) else [str(cell) for cell in cells]
+        names = [] if isinstance(cells, str) else [str(cell) for cell in cells[:MAX_COLUMNS]]
         if is_header(names):
             found = Header(count_known(names), list(cells), position)
             is_title = best is not None and sum(bool(str(cell).strip()) for cell in best.names) == 1
@@ -38,11 +45,13 @@ def find_header(rows: Sequence[Numbered]) -> Header | None:
 
 
 def under_header(header: Sequence[Any], rows: Iterator[Numbered], delimiter: str | None = None) -> Iterator[Record]:
+    check_columns(len(header))
     names = _distinct([str(cell).strip() for cell in header])
     for number, cells in rows:
         if isinstance(cells, str):
             yield Record(str(number), {UNREAD: cells}, "a quotation mark is not closed, or stands inside a quoted cell")
         elif any(str(cell).strip() for cell in cells) and list(cells) != list(header):
+            check_columns(len(cells))
             named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
             # Cells without a heading are kept too, so that writing results loses nothing.
             unnamed = {
