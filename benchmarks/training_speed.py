@@ -1,5 +1,6 @@
-"""Problems a second in training, at the papers' size on Math23k, beside the machine's matrix-multiply rate.
+"""Problems a second in training, beside the machine's matrix-multiply rate.
 
+ATHENA trains on SVAMP with RoBERTa-base, as in the two-core preset; any other at its paper's size on Math23k.
 Usage: python benchmarks/training_speed.py [--minutes 3] [ARCHITECTURE ...]. Needs the train extra and an idle machine.
 It times the steps of a real run: batching, both passes and the optimiser, but not parsing, validation or saving.
 """
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import torch
 
+from sumwise.experiments.variants import ATHENA
 from sumwise.settings import overlay
 from sumwise.training import run
 from sumwise.training.checkpoint import read_state
@@ -29,18 +31,24 @@ def gigaflops(seconds: float = 3) -> float:
 
 def training_rate(architecture: str, minutes: float) -> tuple[float, int]:
     """Problems a second, and how many were timed."""
-    # Neither of these changes the time that a step takes.
-    quick_start = {"model": {"words": {"word2vec_epochs": 1}}, "training": {"validation_rows": 1}}
-    config = overlay(read_config(f"{architecture}-paper"), quick_start)
+    # Neither word2vec nor validation changes the time that a step takes.
+    if architecture == "athena":
+        data, config = "svamp", ATHENA.config("two-core", "svamp")
+    else:
+        data = "math23k"
+        config = overlay(read_config(f"{architecture}-paper"), {"model": {"words": {"word2vec_epochs": 1}}})
+    config = overlay(config, {"training": {"validation_rows": 1}})
     with tempfile.TemporaryDirectory() as folder:
-        run.train(run.Order(Path(folder), "math23k", architecture, config=config, time_limit=60 * minutes), print)
+        run.train(
+            run.Order(Path(folder), data, architecture, config=config, time_limit=60 * minutes, export=False), print
+        )
         progress = read_state(Path(folder)).progress
     return progress.problems_seen / progress.seconds, progress.problems_seen
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("architectures", nargs="*", default=["cogsolver", "hms", "gts"])
+    parser.add_argument("architectures", nargs="*", default=["athena", "cogsolver"])
     parser.add_argument("--minutes", type=float, default=3, help="of training, for each architecture")
     arguments = parser.parse_args()
     rates = {name: training_rate(name, arguments.minutes) for name in arguments.architectures}
