@@ -10,7 +10,7 @@ from sumwise.search.thresholds import logit, sigmoid
 
 # Both leave room for problems from elsewhere, where the aims are 90% and under 10%.
 _WANTED_PRECISION = 0.95
-_MOST_WRONGLY_SOLVED = 0.06
+_MOST_WRONGLY_SOLVED = 0.08
 # Fewer solved problems than this cannot show that precision.
 LEAST_SOLVED = 20
 _CERTAINTY = 1 - 1e-9
