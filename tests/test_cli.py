@@ -89,9 +89,11 @@ def test_evaluate_warns_about_training_data(sumwise, trained, toy_file):
         ("svamp", "svamp", "asdiv-a", "test", True),
         ("mawps", "mawps", "mawps/0", "test", False),
         ("mawps", "mawps", "mawps/1", "test", True),
+        ("chinese", "math23k", "suite-zh/math23k", "test", False),
+        ("chinese", "math23k", "math23k", "test", True),
     ],
 )
 def test_overlap_knows_which_sets_hold_which(trained_data, source, data, split, warns):
     record = TrainingRecord.model_construct(data=trained_data, sources={source: 1})
-    scored = Row("1", "", data.removeprefix("suite/").partition("/")[0], "")
+    scored = Row("1", "", data.removeprefix("suite/").removeprefix("suite-zh/").partition("/")[0], "")
     assert bool(trained_on([record], data, split, [scored])) is warns

@@ -14,6 +14,8 @@ _ORIGINS = {
     "svamp": {"mawps", "asdiv-a"},
     "svamp-1n": {"mawps", "asdiv-a", "svamp"},
 }
+# By corpus: the sets whose held-out splits it was cleared of.
+_KEPT_OUT = {"english": ("suite", "unanswerable"), "chinese": ("suite-zh", "unanswerable-zh")}
 
 
 def trained_on(training: Sequence[TrainingRecord], data: str, split: str, rows: Sequence[Row]) -> list[str]:
@@ -36,4 +38,4 @@ def _held_out_from(record: TrainingRecord, data: str, split: str) -> bool:
     if split in ("all", "train"):
         return False
     same_set = record.data.removesuffix("/0") == data.removesuffix("/0")
-    return same_set or (record.data == "english" and data.startswith(("suite", "unanswerable")))
+    return same_set or data.partition("/")[0] in _KEPT_OUT.get(record.data, ())
