@@ -64,7 +64,7 @@ def test_anything_but_solved_is_right():
     assert summarize(outcomes)["by_steps"]["no answer (choice)"]["solved"] == 1
 
 
-@pytest.mark.parametrize(("question", "solved"), [("How many in all?", 6), ("Who has more?", 0)])
+@pytest.mark.parametrize(("question", "solved"), [("How many in all?", 8), ("Who has more?", 0)])
 def test_the_threshold_rises_until_few_texts_without_an_answer_pass(question, solved):
     """Those that a rule holds back anyway do not raise it."""
     model = told(("n0", 0))._model

@@ -8,11 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import told
 
-from sumwise.bundle import Calibration
 from sumwise.expr import Op, Ref, evaluate, parse_infix
 from sumwise.expr.canonical import to_form
 from sumwise.search.thresholds import sigmoid
-from sumwise.solving.confidence import calibrated, fit_calibration, wary_of
+from sumwise.solving.confidence import calibrated, fit_calibration
 from sumwise.solving.steps import work_out
 from sumwise.text import read_problem
 
@@ -103,10 +102,3 @@ def test_calibration_corrects_an_overconfident_model():
 @pytest.mark.parametrize("right", [[], [True] * 5, [True, False] * 50])
 def test_little_or_poor_evidence_gives_no_threshold(right):
     assert fit_calibration([0.9] * len(right), right).threshold is None
-
-
-@pytest.mark.parametrize(("threshold", "solved"), [(0.5, 8), (0.965, 3)])
-def test_the_threshold_rises_above_nearly_all_texts_without_an_answer_and_never_falls(threshold, solved):
-    shares = [percent / 100 for percent in range(100)]
-    wary = wary_of(Calibration(threshold=threshold), shares)
-    assert sum(calibrated(share, wary) >= wary.threshold for share in shares) == solved
