@@ -107,6 +107,12 @@ def test_format_1_still_solves(through_torch):
     assert [solution.answer for solution in solver.solve(texts)] == ["30", "18", "144", "4"]
 
 
+def test_a_loaded_model_outlives_its_folder(tmp_path):
+    solver = api.load(shutil.copytree(FORMAT_1 / "run", tmp_path / "model"))
+    shutil.rmtree(tmp_path / "model")
+    assert solver.solve(TEXTS) == api.load(FORMAT_1 / "run").solve(TEXTS)
+
+
 def test_format_1_still_resumes(train, tmp_path):
     out = shutil.copytree(FORMAT_1 / "run", tmp_path / "run")
     report = train(out, resume=True, data=str(FORMAT_1 / "toys.jsonl"), config={"training": {"epochs": 41}})

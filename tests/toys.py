@@ -56,6 +56,7 @@ def learning(architecture, model=None, **training):
 def told(*guesses, threshold=0.8):
     """A solver whose model gives these (expression, share) guesses for any text."""
     model = SimpleNamespace(
+        pads_batches=True,
         tokenizer=lambda problem: SimpleNamespace(problem=problem, ids=[0]),
         guess=lambda batch: [[Guess(to_form(parse_infix(expr)), share) for expr, share in guesses]] * len(batch),
     )

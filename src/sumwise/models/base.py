@@ -39,6 +39,7 @@ class Model(nn.Module, ABC, Generic[Label]):
     architecture: ClassVar[str]
     # Where the architecture's own [training] defaults differ from the usual ones.
     training_defaults: ClassVar[Mapping[str, Any]] = {}
+    pads_batches = True
     settings: Settings
     tokenizer: AnyTokenizer
     encoder: PretrainedEncoder | None

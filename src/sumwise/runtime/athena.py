@@ -3,7 +3,10 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from contextlib import suppress
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import onnxruntime
@@ -23,16 +26,18 @@ Floats = NDArray[np.float32]
 _GRAPHS = ("encode", "hint", "transform", "merge", "reason", "answer")
 # Problems in hand at once. With more, they would wait for each other's turn in Python.
 _THREADS = min(os.cpu_count() or 1, 8)
+# ONNX Runtime's way to ask for a thread on each core.
+_EVERY_CORE = 0
 
 
 class _Graph:
     """Inputs are named by position, since a variant's graph may drop one that it does not use."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, threads: int = 1) -> None:
         options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        # Each graph has its own threads, which would otherwise spin while another graph or problem works.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.log_severity_level, options.intra_op_num_threads = 4, threads
+        # Its threads would otherwise spin while another graph or problem works.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._inputs = {node.name: int(node.name.removeprefix("input")) for node in self._session.get_inputs()}
 
@@ -41,6 +46,10 @@ class _Graph:
 
 
 class OnnxAthena:
+    """Runs each problem alone: padding would move a sum by a rounding error, which eight-bit inputs can magnify."""
+
+    pads_batches = False
+
     def __init__(self, folder: ModelFolder) -> None:
         self.tokenizer, self._folder = folder.tokenizer(), folder
         try:
@@ -50,7 +59,7 @@ class OnnxAthena:
         folder.file("quantized")  # the graphs read their weights from it
         paths = {name: str(folder.file(name)) for name in _GRAPHS}
         try:
-            self._graphs = {name: _Graph(path) for name, path in paths.items()}
+            self._graphs = {name: _Graph(path, _EVERY_CORE if name == "encode" else 1) for name, path in paths.items()}
         except Exception as error:  # ONNX Runtime's errors have no narrower base
             raise ModelError(f"ONNX Runtime cannot open the model in {folder.path}: {error}") from error
         if not self._fits_settings():
@@ -68,9 +77,21 @@ class OnnxAthena:
         return shapes == (len(settings.constant_values), len(settings.transforms))
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
-        """Each problem alone: padding would move a sum by a rounding error, which eight-bit inputs can magnify."""
+        """A few problems take turns at all the cores. Many get a core each, which is faster."""
+        if len(batch) < 2 * _THREADS:
+            return list(map(self._guess_one, batch))
         with ThreadPoolExecutor(_THREADS) as threads:
-            return list(threads.map(lambda tokens: guess(self, self.tokenizer, self._settings, [tokens])[0], batch))
+            return list(threads.map(self._on_one_core._guess_one, batch))
+
+    def _guess_one(self, tokens: TokenizedProblem) -> list[Guess]:
+        return guess(self, self.tokenizer, self._settings, [tokens])[0]
+
+    @cached_property
+    def _on_one_core(self) -> Self:
+        twin = copy(self)
+        with suppress(Exception):  # the folder may have changed since it was opened, and the open graph serves too
+            twin._graphs = self._graphs | {"encode": _Graph(str(self._folder.file("encode")))}
+        return twin
 
     def think(self, tokens: TokenizedProblem) -> Thinking:
         attend = self._attend if self._folder.has("attend") else None

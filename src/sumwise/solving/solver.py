@@ -30,6 +30,10 @@ class Guesser(Protocol):
     @property
     def tokenizer(self) -> AnyTokenizer: ...
 
+    @property
+    def pads_batches(self) -> bool:
+        """If so, a batch should be small and of like lengths."""
+
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         """For each problem, at least one guess, the best first."""
 
@@ -103,7 +107,7 @@ class ModelSolver:
                 readable[position] = self._tokens(text)
             except Refusal as refusal:
                 attempts[position] = refused(refusal)
-        for positions in _like_lengths(readable):
+        for positions in _like_lengths(readable) if self._model.pads_batches else [list(readable)]:
             guesses = self._model.guess([readable[position] for position in positions])
             for position, ranked in zip(positions, guesses, strict=True):
                 problem = readable[position].problem
