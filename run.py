@@ -18,7 +18,9 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Each includes the ones before it.
 EXTRAS = ["", "[train]", "[dev]"]
-EXTRA_FOR = {"test": "[dev]", "setup": "[dev]", "train": "[train]", "export": "[train]", "knowledge": "[train]"}
+EXTRA_FOR = {"test": "[dev]", "setup": "[dev]"} | dict.fromkeys(
+    ["train", "export", "knowledge", "reproduce"], "[train]"
+)
 IN_PARALLEL = ["--numprocesses=2", "--dist=loadgroup"]
 
 

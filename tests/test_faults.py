@@ -64,6 +64,7 @@ HOSTILE = {
     "line.txt": (lambda: "a" * (50 * 10**6 + 1), 2, "limit of 50 MB"),
     "columns.csv": (lambda: "text" + "," * 10**6 + f"\n{LOST}\n", 2, "16,384 columns"),
     "keys.jsonl": (lambda: "".join(f'{{"text": "a", "{key}": 1}}\n' for key in range(20_000)), 2, "16,384 columns"),
+    "flawed.xlsx": (lambda: sheet('<row>\v<c x=">" r="XFD6000"><v>1</v></c></row>'), 2, "5,000,000 cells"),
     "unplaced.xlsx": (lambda: sheet(f'<row r="6000">{"<c><v>1</v></c>" * 16_000}</row>'), 2, "5,000,000 cells"),
 }
 
@@ -132,6 +133,13 @@ def test_a_write_that_runs_out_of_room_leaves_the_earlier_output(tmp_path, suffi
     process = start("solve", "--file", "a.txt", "--out", out, "--model", MODEL, before=cramped, cwd=tmp_path)
     assert finish(process) == (2, "Error: File too large.\n")
     assert (out.read_text(), len(list(tmp_path.iterdir()))) == ("earlier", 2)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
+def test_a_full_standard_output_is_reported_once():
+    filling = "os.dup2(os.open('/dev/full', os.O_WRONLY), 1)"
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    assert finish(start("--version", before=filling, env=buffered)) == (2, "Error: No space left on device.\n")
 
 
 def test_an_export_that_meets_a_full_disk_leaves_nothing(sumwise, tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ def test_check(call, answer, verdict):
 
 
 def test_health_and_a_schema_that_fits_the_replies(call):
-    assert call("/api/health") == (200, {"status": "ok"})
+    assert call("/api/health") == call("/health") == (200, {"status": "ok"})
     _, schema = call("/openapi.json")
     assert set(schema["paths"]) == {"/api/solve", "/api/solve/batch", "/api/check", "/api/health"}
     for route, name in [("/api/solve", "Solution"), ("/api/check", "CheckedSolution")]:

@@ -52,6 +52,14 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
 
 
+def _drop_unwritable_output() -> None:
+    """Python would try it again as it exits, and report the error a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main() -> None:
     _prepare_streams()
     try:
@@ -64,4 +72,5 @@ def main() -> None:
         sys.exit(_WRONG_CALL)
     except OSError as error:
         warn(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        _drop_unwritable_output()
         sys.exit(_WRONG_CALL)

@@ -27,7 +27,7 @@ def train(
         str | None, typer.Option(metavar="NAME", help="A Hugging Face masked-language model, or its folder.")
     ] = None,
     epochs: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Passes over the data. Default: 10 for athena, else 40.")
+        int | None, typer.Option(metavar="N", min=1, help="Passes over the data. Default: 10 or 40, by --arch.")
     ] = None,
     time_limit: Annotated[
         str | None, typer.Option(metavar="TIME", help="Stop, ready to resume, after 90 (minutes), 45s or 2h.")
@@ -37,7 +37,7 @@ def train(
         str | None, typer.Option(metavar="FILE", help="A TOML or JSON file, or a preset such as cogsolver-paper.")
     ] = None,
     start_from: Annotated[
-        str | None, typer.Option("--from", metavar="DIR", help="Train on from a model folder, or from: english.")
+        str | None, typer.Option("--from", metavar="DIR", help="Train on from a model folder, english or chinese.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in --out from its checkpoint.")] = False,
 ) -> None:

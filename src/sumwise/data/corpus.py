@@ -64,11 +64,11 @@ def _training_rows() -> list[Row]:
     return list(distinct.values())
 
 
-SUITE = suite_set("suite", SOURCES, "Held out from the bundled model; suite/NAME is one of its five sets")
+SUITE = suite_set("suite", SOURCES, "Held out from the English model; suite/NAME is one of its five sets")
 ENGLISH = DataSet(
     "english",
     {"train": _training_rows, "validation": SUITE.splits["validation"]},
-    "What the bundled model trains on, with the suite's validation half",
+    "What the English model trains on, with the suite's validation half",
     "as its sets",
     (
         *SUITE.files,

@@ -24,9 +24,9 @@ _NO_PLAIN_COUNT = ("第", "每", "这", "那", "前", "后", "约", "各", "的"
 _SENTENCE = re.compile(r"\S.*?[.?!](?:\s+|$)", re.DOTALL)
 
 
-def incomplete_rows(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
+def incomplete_rows(rows: Sequence[Row]) -> Iterator[Row]:
     """At most one for each row. It keeps the row's story, so that the two stay on one side of a split."""
-    chance = random.Random(seed)
+    chance = random.Random(0)
     for row in rows:
         with suppress(UnusableRow):
             example = to_example(row)

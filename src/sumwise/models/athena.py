@@ -18,6 +18,7 @@ from sumwise.data.rows import Row
 from sumwise.errors import Refusal, SumwiseError, UnusableRow
 from sumwise.expr import format_number
 from sumwise.models.base import Graph, Lesson, Model, stored_weights
+from sumwise.models.restoring import CONFIG, changed_settings
 from sumwise.nn.blocks import Blocks, gather
 from sumwise.nn.devices import send
 from sumwise.nn.encoder import EncoderSettings, PretrainedEncoder
@@ -36,6 +37,11 @@ from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
 # Not the field's own default, which must stay right for the stored models whose manifests lack it.
 _NEW_MODELS = {"expansion": {"usage_hints": True}}
+# The settings that stored weights do not depend on.
+_CHANGEABLE = (
+    *("encoder.dropout", "layers.dropout", "teaching"),
+    *(f"expansion.{name}" for name in ExpansionSettings.model_fields if name != "usage_hints"),
+)
 
 
 class TeachingSettings(Settings):
@@ -114,16 +120,15 @@ class Athena(Model[Target | None]):
 
     @classmethod
     def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
-        fitted = AthenaSettings.parse(overlay(_NEW_MODELS, settings), "The [model] config").fitted_to(rows)
+        fitted = AthenaSettings.parse(overlay(_NEW_MODELS, settings), CONFIG).fitted_to(rows)
         return cls(fitted, *PretrainedEncoder.download(fitted.encoder))
 
     @classmethod
     def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
-        stored = AthenaSettings.parse(folder.manifest.settings, f"The manifest in {folder.path}")
-        settings = AthenaSettings.parse(overlay(folder.manifest.settings, changes), "The [model] config")
-        if _shape(settings) != _shape(stored):
-            differing = ", ".join(name for name, value in _shape(settings).items() if value != _shape(stored)[name])
-            raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: {differing}.")
+        settings = changed_settings(folder, AthenaSettings, changes, _CHANGEABLE)
+        stored = AthenaSettings.model_validate(folder.manifest.settings)
+        if (settings.expansion.reasoning == "none") != (stored.expansion.reasoning == "none"):
+            raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: expansion.reasoning.")
         encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
         model = cls(settings, encoder, folder.tokenizer())
         weights = stored_weights(folder)
@@ -225,16 +230,6 @@ class Athena(Model[Target | None]):
             "answer": Graph("answer", *judging),
             "attend": Graph("attend", (thoughts, memory), (("N",), ("M",))),
         }
-
-
-def _shape(settings: AthenaSettings) -> dict[str, object]:
-    """The settings that stored weights depend on."""
-    return {
-        **{f"encoder.{name}": value for name, value in settings.encoder if name != "dropout"},
-        **{f"layers.{name}": value for name, value in settings.layers if name != "dropout"},
-        "expansion.reasoning": settings.expansion.reasoning == "none",
-        "expansion.usage_hints": settings.expansion.usage_hints,
-    }
 
 
 class _TorchScorer:

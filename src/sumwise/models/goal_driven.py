@@ -1,7 +1,7 @@
 """A word encoder joined to the tree decoder: training and solving for every goal-driven model."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, cast
+from collections.abc import Sequence
+from typing import ClassVar, cast
 
 import torch
 from torch import Tensor, nn
@@ -27,7 +27,6 @@ from sumwise.text.word_tokens import WordedProblem
 class GoalDrivenModel(WordModel[Integers]):
     """A subclass builds the two parts."""
 
-    training_defaults: ClassVar[Mapping[str, Any]] = {"epochs": 40, "batch_size": 32, "learning_rate": 1e-3}
     # Takes the words' vectors and their batch, and gives an `Encoded`.
     word_encoder: nn.Module
     decoder: TreeDecoder

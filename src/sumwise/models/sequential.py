@@ -1,8 +1,8 @@
 """An encoder joined to a sequence decoder: training and solving for every model that writes from left to right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, ClassVar, cast
+from typing import ClassVar, cast
 
 import torch
 from pydantic import Field
@@ -52,7 +52,6 @@ def mean_loss(logits: Tensor, gold: Tensor, counts: Tensor) -> Tensor:
 class SequenceModel(WordModel[list[int]]):
     """A subclass names its notation and builds the two parts."""
 
-    training_defaults: ClassVar[Mapping[str, Any]] = {"epochs": 40, "batch_size": 32, "learning_rate": 1e-3}
     notation_type: ClassVar[type[Notation]]
     settings: SequenceSettings
     # Takes the words' vectors and their batch, and gives an `Encoded`.

@@ -54,6 +54,7 @@ class Pretrained(NamedTuple):
 class WordModel(Model[Label]):
     """A table with a row for each word or constant must have them in order and last, since growing appends rows."""
 
+    training_defaults: ClassVar[Mapping[str, Any]] = {"epochs": 40, "batch_size": 32, "learning_rate": 1e-3}
     settings_type: ClassVar[type[WordModelSettings]]
     settings: WordModelSettings
     tokenizer: WordTokenizer

@@ -70,11 +70,16 @@ class OnnxAthena:
         settings, one_token = self._settings, np.ones((1, 1), np.int64)
         encoded = self.encode(one_token, one_token)
         shapes = (len(encoded) - 1, len(self.transform(encoded[:1])))
+        hints = hint_classes(usage=settings.usage_hints)
+        has_its_hints = self._has_hint(encoded[:1], hints - 1) and not self._has_hint(encoded[:1], hints)
+        return has_its_hints and shapes == (len(settings.constant_values), len(settings.transforms))
+
+    def _has_hint(self, thought: Floats, row: int) -> bool:
         try:
-            self.hint(encoded[:1], np.array([hint_classes(usage=settings.usage_hints) - 1]))
+            self.hint(thought, np.array([row], np.int64))
         except InvalidArgument:
             return False
-        return shapes == (len(settings.constant_values), len(settings.transforms))
+        return True
 
     def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
         """A few problems take turns at all the cores. Many get a core each, which is faster."""

@@ -157,7 +157,7 @@ def _request(order: Order, stored: RunState | None) -> Request:
     # The data is checked by its content, so its file may move. More epochs lengthen a run.
     free = {"data": True, "config": {"training": {"epochs", "minutes", "workers", "checkpoint_minutes"}}}
     if request.model_dump(exclude=free) != stored.request.model_dump(exclude=free):  # type: ignore[arg-type]
-        raise SumwiseError(f"A resumed run keeps its settings, apart from --epochs. {_start_anew(order)}")
+        raise SumwiseError(f"A resumed run keeps its settings, apart from its length and workers. {_start_anew(order)}")
     return request
 
 

@@ -5,9 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import IO, Any
-from xml.parsers import expat
 
 from sumwise.data.files import decoding
 from sumwise.data.files.fields import Record
@@ -17,7 +15,9 @@ from sumwise.errors import SumwiseError
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # A sheet is held as a full rectangle, however few of its cells are filled.
 _MAX_CELLS = 5_000_000
-_PLACE = re.compile(r"([A-Za-z]{0,9})(\d{0,12})")
+# Not an XML parser, which would stop at a flaw that calamine reads past.
+_TAG = re.compile(rb"""<(?:\w++:)?(row|c|v|is)(?=[\s/>])((?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+)>""")
+_PLACE = re.compile(rb"""\sr\s*+=\s*+["']([A-Za-z]{0,9})(\d{1,12})""")
 
 
 def is_workbook(file: IO[bytes]) -> bool:
@@ -73,25 +73,19 @@ def _check_size(file: IO[bytes], name: str) -> None:
 def _span(part: bytes) -> tuple[int, int]:
     """The last row and column that hold a value. A row or cell that does not state its place follows the one before."""
     row = column = rows = columns = 0
-
-    def note(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column, rows, columns
-        kind = tag.rpartition(":")[2]
-        if kind in ("v", "is"):
+    for tag in _TAG.finditer(part):
+        place = _PLACE.search(tag[2])
+        if tag[1] == b"row":
+            row, column = int(place[2]) if place else row + 1, 0
+        elif tag[1] == b"c":
+            row, column = (int(place[2]), _column_number(place[1])) if place else (row, column + 1)
+        elif not tag[2].endswith(b"/"):
             rows, columns = max(rows, row), max(columns, column)
-        elif kind in ("row", "c") and (place := _PLACE.match(attributes.get("r", ""))):
-            row = int(place[2] or row + (kind == "row"))
-            column = 0 if kind == "row" else _column_number(place[1]) or column + 1
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = note
-    with suppress(expat.ExpatError, LookupError, ValueError):  # a picture, or a sheet for calamine to judge
-        parser.Parse(part, True)
     return rows, columns
 
 
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
 def _as_shown(cell: Any) -> Any:
