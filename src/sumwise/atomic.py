@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sumwise.errors import SumwiseError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -26,6 +28,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def is_vacant(folder: Path) -> bool:
     """Hidden files do not count: they are a file manager's, or scratch that a kill has left."""
     return not folder.is_file() and all(path.name.startswith(".") for path in folder.glob("*"))
+
+
+def check_vacant(out: Path) -> None:
+    if not is_vacant(out):
+        raise SumwiseError(f"{out} is not an empty folder. Choose another --out.")
 
 
 @contextmanager

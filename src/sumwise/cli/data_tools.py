@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sumwise.atomic import is_vacant
+from sumwise.atomic import check_vacant
 from sumwise.cli.options import JsonOption
 from sumwise.cli.terminal import plain, show, show_table, warn
 from sumwise.data.audit import LIKENESSES, missed_answers, repeated, seen_before
@@ -26,8 +26,7 @@ def split(
     """Make a one-to-many split: train on one question about each context, and test on its others."""
     from sumwise.data.catalog import open_data
 
-    if not is_vacant(out):
-        raise SumwiseError(f"{out} is not an empty folder. Choose another --out.")
+    check_vacant(out)
     original = original_splits(open_data(name))
     usable = {part: [row for row in rows if not (row.fault or row.unanswerable)] for part, rows in original.items()}
     if left_out := sum(map(len, original.values())) - sum(map(len, usable.values())):

@@ -16,7 +16,7 @@ from onnx.external_data_helper import set_external_data
 from torch import Tensor, nn
 
 from sumwise import models
-from sumwise.atomic import filling, is_vacant
+from sumwise.atomic import check_vacant, filling
 from sumwise.bundle import Calibration, FolderWriter, ModelFolder
 from sumwise.bundle.folder import MANIFEST
 from sumwise.data.own import WRITTEN, WRITTEN_ZH
@@ -43,8 +43,7 @@ def add_graphs(folder: ModelFolder) -> None:
 @contextmanager
 def exporting(folder: ModelFolder, out: Path) -> Iterator[ModelFolder]:
     """A copy without the full-precision weights, a quarter of the size. It enters `out` if the block succeeds."""
-    if not is_vacant(out):
-        raise SumwiseError(f"{out} is not an empty folder. Choose another --out.")
+    check_vacant(out)
     with filling(out, last=MANIFEST) as scratch:
         _export(folder, scratch, keep_floats=False)
         yield ModelFolder(scratch)
