@@ -41,7 +41,7 @@ def planted(row: Row, answer: Fraction, chance: random.Random) -> Fraction:
 
 
 def main() -> None:
-    solver = solver_for(ModelFolder.named(sys.argv[1] if len(sys.argv) > 1 else None))
+    solver = solver_for(ModelFolder.named(sys.argv[1] if len(sys.argv) > 1 else "english"))
     rows, chance = open_data("suite").rows("validation"), random.Random(0)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for row, attempt in zip(rows, attempt_rows(solver, rows), strict=True):

@@ -11,7 +11,6 @@ from sumwise.expr import (
     Op,
     Ref,
     Undefined,
-    canonical,
     evaluate,
     format_number,
     parse_infix,
@@ -21,6 +20,7 @@ from sumwise.expr import (
     to_postfix,
     to_prefix,
 )
+from sumwise.expr.canonical import to_expr, to_form
 from sumwise.expr.tree import FUNCTIONS
 
 VALUES = [Fraction(7), Fraction(3, 2), Fraction(-5), Fraction(11)]
@@ -136,15 +136,16 @@ def test_numbers_print_exactly(value):
     [("n0 + n1 + n2", "n2 + (n1 + n0)"), ("n0 - n1 - n2", "n0 - (n2 + n1)"), ("n0 / (n1 / n2)", "n2 * n0 / n1")],
 )
 def test_canonical_form_ignores_order_and_grouping(one, other):
-    assert canonical(parse_infix(one)) == canonical(parse_infix(other))
+    assert to_form(parse_infix(one)) == to_form(parse_infix(other))
 
 
 def test_canonical_form_tells_operands_apart():
-    assert canonical(parse_infix("n0 - n1")) != canonical(parse_infix("n1 - n0"))
+    assert to_form(parse_infix("n0 - n1")) != to_form(parse_infix("n1 - n0"))
 
 
 @given(trees(refs, "+-*/"))
 def test_canonical_form_is_stable_and_keeps_the_value(expr):
-    assert canonical(canonical(expr)) == canonical(expr)
+    canonical = to_expr(to_form(expr))
+    assert to_expr(to_form(canonical)) == canonical
     if isinstance(value := evaluate(expr, VALUES), Fraction):
-        assert evaluate(canonical(expr), VALUES) == value
+        assert evaluate(canonical, VALUES) == value

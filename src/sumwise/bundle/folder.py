@@ -39,10 +39,8 @@ class ModelFolder:
                 raise self.damaged(f"{stored.name} is missing")
 
     @classmethod
-    def named(cls, model: str | Path | None) -> "ModelFolder":
-        """A folder's path; or a bundled model's name, where no folder has that name. None is "english"."""
-        if model is None:
-            return cls(BUNDLED["en"])
+    def named(cls, model: str | Path) -> "ModelFolder":
+        """A folder's path; or a bundled model's name, where no folder has that name."""
         for bundled in BUNDLED.values():
             if str(model) == bundled.name and not Path(model).exists():
                 return cls(bundled)

@@ -1,6 +1,5 @@
 """Exact arithmetic expressions: one tree type, its notations and its canonical form."""
 
-from sumwise.expr.canonical import canonical
 from sumwise.expr.parsing import ExpressionError, parse_infix, parse_postfix, parse_prefix
 from sumwise.expr.printing import format_number, to_infix, to_postfix, to_prefix
 from sumwise.expr.tree import (
@@ -30,7 +29,6 @@ __all__ = [
     "Undefined",
     "Value",
     "apply",
-    "canonical",
     "count_steps",
     "evaluate",
     "format_number",

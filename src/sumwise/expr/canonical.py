@@ -125,8 +125,3 @@ def chain(operator: str, parts: Sequence[Part]) -> Expr:
     for part, undone in rest:
         expr = Op(UNDOING[operator] if undone else operator, expr, part)
     return expr
-
-
-def canonical(expr: Expr) -> Expr:
-    """The same tree for expressions that differ only in the order and grouping of sums and products."""
-    return to_expr(to_form(expr))
