@@ -1,16 +1,21 @@
 """The command in a process of its own, when its input or its surroundings go wrong."""
 
+import hashlib
 import json
 import os
 import signal
 import subprocess
 import sys
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import fuzzing
 import pytest
 
 from sumwise.bundle import FolderWriter
+from sumwise.data.catalog import KNOWN_SETS
 from sumwise.training import export
 
 resource = pytest.importorskip("resource", reason="needs Unix")
@@ -19,6 +24,7 @@ MODEL = str(Path(__file__).parent / "fixtures" / "format-1" / "run")
 LOST = "Bo had 24 figs but lost 6. How many are left?"
 # No input here comes near this, unless its limit fails. The stacks and buffers of each core's threads count too.
 MEMORY_CAP = 2**31 + 2**27 * os.cpu_count()
+CRAMPED = "sys.dont_write_bytecode = True; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))"
 
 
 def start(*arguments, before="", **options):
@@ -129,8 +135,7 @@ def test_a_kill_leaves_the_earlier_output_and_the_next_run_clears_up(long_file):
 def test_a_write_that_runs_out_of_room_leaves_the_earlier_output(tmp_path, suffix, rows):
     (tmp_path / "a.txt").write_text(f"{LOST}\n" * rows)
     (out := tmp_path / f"out{suffix}").write_text("earlier")
-    cramped = "sys.dont_write_bytecode = True; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))"
-    process = start("solve", "--file", "a.txt", "--out", out, "--model", MODEL, before=cramped, cwd=tmp_path)
+    process = start("solve", "--file", "a.txt", "--out", out, "--model", MODEL, before=CRAMPED, cwd=tmp_path)
     assert finish(process) == (2, "Error: File too large.\n")
     assert (out.read_text(), len(list(tmp_path.iterdir()))) == ("earlier", 2)
 
@@ -163,3 +168,44 @@ def test_a_download_without_a_home_names_the_cause():
     environment = {name: value for name, value in os.environ.items() if name not in ("SUMWISE_DATA", "XDG_CACHE_HOME")}
     status, said = finish(start("data", "fetch", "noise", env=environment | {"HOME": os.devnull}))
     assert (status, os.devnull in said) == (2, True)
+
+
+@pytest.mark.parametrize("fault", ["kill", "full disk", "dropped connection"])
+def test_a_broken_download_is_not_taken_for_the_file_and_the_next_one_works(tmp_path, fault):
+    (name,) = KNOWN_SETS["noise"].files
+    body = json.dumps([["a-1", "X = 24 - 6", "18", "Subtraction", LOST]] * 20_000).encode()
+    faults, halfway, killed = [fault], threading.Event(), threading.Event()
+
+    class Host(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            with suppress(ConnectionError):
+                self.wfile.write(body[: len(body) // 2] if faults else body)
+            halfway.set()
+            if faults and faults.pop() == "kill":
+                killed.wait(120)
+
+    def download(before="pass"):
+        pinning = (
+            f"from sumwise.data import mirror; mirror.HOST = 'http://127.0.0.1:{host.server_port}'; "
+            f"mirror.pooch.os_cache = lambda name: {str(tmp_path)!r}; "
+            f"mirror.pins()[{name!r}] = mirror.Pin('noise', {hashlib.sha256(body).hexdigest()!r}); {before}"
+        )
+        return start("data", "fetch", "noise", before=pinning, env=os.environ | {"SUMWISE_DATA": "", "no_proxy": "*"})
+
+    with HTTPServer(("127.0.0.1", 0), Host) as host:
+        threading.Thread(target=host.serve_forever, args=(0.01,), daemon=True).start()
+        if fault == "kill":
+            with download() as process:
+                assert halfway.wait(120)
+                process.kill()
+            killed.set()
+        else:
+            status, said = finish(download(CRAMPED) if fault == "full disk" else download())
+            assert (status, "Could not download" in said) == (2, True)
+        assert not (tmp_path / name).exists()
+        assert finish(download())[0] == 0
+        host.shutdown()
+    assert (tmp_path / name).read_bytes() == body
