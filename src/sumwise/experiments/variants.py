@@ -57,6 +57,8 @@ _TWO_CORE_SIZES: dict[Size, Tables] = {
     "base": training(batch_size=16, encoder_learning_rate=6e-5, frozen_layers=4),
     "large": training(batch_size=16, encoder_learning_rate=2e-5, frozen_layers=12),
 }
+# Their defaults are the published sizes, at which two cores finish too few epochs.
+_TREE_DECODERS = ("gts", "graph2tree", "ka-s2t", "hms", "cogsolver")
 _LONG_RUNS = {("athena-base", "svamp"): 90, ("deductreasoner-base", "svamp"): 90, ("cogsolver", "math23k"): 120}
 
 
@@ -115,6 +117,8 @@ class Variant:
 
     def _two_core(self, data: str) -> list[Tables]:
         layers = [_TWO_CORE, _TWO_CORE_SIZES[self.size], self._encoder(_TWO_CORE_ENCODERS, data)]
+        if self.architecture in _TREE_DECODERS and not self.has_encoder:
+            layers.insert(0, read_config("trees-cpu"))
         if self.size == "small" and data.startswith(_CHINESE_DATA):
             layers.append({"model": {"encoder": {"layers": _SMALL_CHINESE_LAYERS}}})
         if minutes := _LONG_RUNS.get((self.name, data)):
