@@ -135,10 +135,11 @@ EXPERIMENTS = (
         count=counts.count_thoughts,
         note="Each is the least, the mean with its standard error, and the most, when just the thoughts of a problem's "
         "equation are accepted. The paper's figures come out only with four transforms, where its text has two; with "
-        "depth 0 counted; and over SVAMP's test split, but all rows of the other sets. On MAWPS, the paper seems to "
-        "have one constant fewer than our 13, and one problem with three constants below 1 sets both of our maxima; "
-        "the next are 193 and 12. Its least depth of 1 on ASDiv-A cannot go with its least path of 3 thoughts. We have "
-        "found no cause for the small gaps in the mean candidates on Math23k and UnbiasedMWP, whose paths agree.",
+        "depth 0 counted; and over SVAMP's test split, Math23k without its test split, and all rows of the other sets. "
+        "Four differences remain. On MAWPS, the paper must lack the one problem that needs 0.05: without it and its "
+        "constant, our counts are the paper's. On ASDiv-A, its least depth of 1 cannot go with its least path of 3 "
+        "thoughts. On Math23k, its 65.1 is our 65.09 rounded. On UnbiasedMWP, no choice of rows that we tried gives "
+        "its 47.0; the other 15 figures agree, so that may be a misprint.",
     ),
     Experiment(
         "athena-table-7",

@@ -43,6 +43,7 @@ _THOUGHT_FILES = {
     "Math23k": [f"math23k/fold{fold}/test" for fold in range(5)],
     "UnbiasedMWP": [f"umwp/{split}" for split in ("train", "dev", "test")],
 }
+_LEFT_OUT_FILES = {"Math23k": ["math23k/test"]}
 
 
 def count_splits() -> Figures:
@@ -61,12 +62,17 @@ def count_thoughts() -> Figures:
     figures: Figures = {}
     for title, files in _THOUGHT_FILES.items():
         try:
-            rows = [row for file in files for row in formats.athena_csv(fetch(f"{ATHENA}/{file}.csv"), title)]
+            left_out = {row.text for row in _authors_rows(_LEFT_OUT_FILES.get(title, ()), title)}
+            rows = [row for row in _authors_rows(files, title) if row.text not in left_out]
             columns = zip(*expansion_sizes(rows), strict=True)
             figures[title] = {name: _spread(sizes) for name, sizes in zip(_THOUGHT_COUNTS, columns, strict=True)}
         except (ValueError, LookupError) as error:
             raise SumwiseError(f"The files of {title} cannot be read ({error!r}). Fetch them again.") from error
     return figures
+
+
+def _authors_rows(files: Sequence[str], source: str) -> list[Row]:
+    return [row for file in files for row in formats.athena_csv(fetch(f"{ATHENA}/{file}.csv"), source)]
 
 
 def _spread(sizes: Sequence[int]) -> list[float]:
