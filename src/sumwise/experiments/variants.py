@@ -52,7 +52,7 @@ _BY_DATA: dict[tuple[str, str | tuple[str, ...]], Tables] = {
 _TWO_CORE = training(epochs=80, minutes=10, schedule="linear")
 _TWO_CORE_SIZES: dict[Size, Tables] = {
     "full": {},
-    "narrow": {"model": {"layers": {"width": 128}}},
+    "narrow": {"model": {"layers": {"width": 128, "dropout": 0.3}}},
     "small": training(batch_size=16, encoder_learning_rate=2e-4),
     "base": training(batch_size=16, encoder_learning_rate=6e-5, frozen_layers=4),
     "large": training(batch_size=16, encoder_learning_rate=2e-5, frozen_layers=12),
