@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
 
@@ -8,6 +9,7 @@ import pytest
 import torch
 import toys
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tensorboard.summary.writer.record_writer import RecordWriter
 
 from sumwise.bundle import ModelFolder
 from sumwise.errors import SumwiseError
@@ -76,6 +78,21 @@ def test_a_failed_write_leaves_the_last_checkpoint_and_model(train, tmp_path, mo
         train(tmp_path, resume=True)
     assert checkpoint.read_state(tmp_path).progress.step == 1
     assert stored_weights(ModelFolder(tmp_path))
+
+
+def test_a_log_that_meets_a_full_disk_stops_the_run_without_a_traceback(train, tmp_path, monkeypatch):
+    def fill_disk(writer, record):
+        if b"train/loss" in record:
+            raise OSError(28, "No space left on device")
+
+    train(tmp_path, time_limit=0)
+    with monkeypatch.context() as full:
+        full.setattr(RecordWriter, "write", fill_disk)
+        full.setattr(threading, "excepthook", (printed := []).append)
+        with pytest.raises(OSError, match="No space"):
+            train(tmp_path, resume=True)
+    assert printed == []
+    assert "add --resume" not in train(tmp_path, resume=True)
 
 
 def test_the_seed_matters(train, tmp_path):

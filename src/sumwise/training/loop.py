@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch.utils.tensorboard import SummaryWriter
 from tqdm import tqdm
 
 from sumwise.bundle import Calibration, TrainingRecord
@@ -21,7 +20,7 @@ from sumwise.evaluation.scoring import validate
 from sumwise.models.base import Model
 from sumwise.training.checkpoint import Progress, RunState, Selection, Weights, read_tensors, save_checkpoint
 from sumwise.training.lessons import Course
-from sumwise.training.logs import LOGS
+from sumwise.training.logs import open_log
 from sumwise.training.processes import Processes
 from sumwise.training.saving import save_model
 from sumwise.training.schedule import Schedule
@@ -123,7 +122,7 @@ class Trainer:
         redraw = 1 if sys.stderr.isatty() else 30  # seconds; a log file keeps every redraw
         self._report(f"Training on {self._hardware()}: {self._settings.epochs} epochs of {schedule.epoch_steps} steps.")
         with (
-            SummaryWriter(self._out / LOGS, purge_step=first_step + 1, flush_secs=20) as self._log,
+            open_log(self._out, first_step + 1) as self._log,
             tqdm(
                 total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
             ) as bar,
