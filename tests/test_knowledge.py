@@ -2,6 +2,7 @@
 
 import csv
 import json
+from itertools import combinations
 from pathlib import Path
 
 import networkx
@@ -14,7 +15,7 @@ from sumwise import models
 from sumwise.bundle import Calibration, FolderWriter, ModelFolder
 from sumwise.bundle.knowledge import ROLE, Legend, Semantics, StoredKnowledge
 from sumwise.data.word_pairs import common_sense_pairs
-from sumwise.knowledge import graph
+from sumwise.knowledge import graph, graph_picture
 from sumwise.text import read_problem
 from sumwise.text.vocabulary import RESERVED, Vocabulary
 from sumwise.training import run
@@ -119,6 +120,20 @@ def test_pictures(ask, planted, tmp_path, focus):
     if others:
         assert imread(histogram).std() > 0.05
         assert history.read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(("threshold", "focus", "least"), [(0.3, (), 30), (1, ("quadrilateral0",), 1)])
+def test_no_label_of_the_graph_hides_another_or_leaves_the_picture(threshold, focus, least):
+    vocabulary = Vocabulary().grown([[f"quadrilateral{number}" for number in range(40)]], 1)
+    vectors = np.random.default_rng(0).normal(size=(len(vocabulary.words), 4)).astype(np.float32)
+    legend = Legend(vocabulary=vocabulary, operators=("+", "-"), word_threshold=threshold, operator_threshold=threshold)
+    known = graph.KnowledgeGraph(legend, Semantics(vectors, vectors[:2], np.array([3], np.float32)))
+    figure = graph_picture.draw_graph(known, focus, graph_picture.MOST_DRAWN)
+    figure.draw_without_rendering()
+    frames = [label.get_bbox_patch().get_window_extent() for label in figure.axes[0].texts]
+    assert len(frames) >= least
+    assert not any(one.overlaps(other) for one, other in combinations(frames, 2))
+    assert all(figure.bbox.contains(*corner) for frame in frames for corner in frame.corners())
 
 
 def test_an_operator_starts_near_the_words_that_predict_it(tmp_path, toy_file):

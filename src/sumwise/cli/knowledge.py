@@ -46,7 +46,7 @@ def knowledge(
     with needing_train_extra("Showing knowledge"):
         from sumwise.bundle.knowledge import StoredKnowledge
         from sumwise.data.word_pairs import PAIR_SOURCES, common_sense_pairs, read_pairs
-        from sumwise.knowledge import pictures, reports
+        from sumwise.knowledge import graph_picture, pictures, reports
         from sumwise.knowledge.export import WRITERS
         from sumwise.knowledge.graph import KnowledgeGraph
         from sumwise.knowledge.history import History
@@ -78,7 +78,7 @@ def knowledge(
     if "zh" in folder.manifest.languages and (graph or histogram or history) and not pictures.chinese_fonts():
         warn("Warning: no Chinese font was found, so characters will be drawn as boxes. Install Noto Sans CJK.")
     drawings = (
-        (graph, partial(pictures.draw_graph, kept, words, min(top, pictures.MOST_DRAWN))),
+        (graph, partial(graph_picture.draw_graph, kept, words, min(top, graph_picture.MOST_DRAWN))),
         (histogram, partial(pictures.draw_histogram, kept, reference)),
         (history, partial(pictures.draw_history, past, kept, words, reference)),
     )

@@ -16,7 +16,7 @@ from sumwise.experiments.probes import common_sense
 from sumwise.experiments.scores import measured
 from sumwise.experiments.stored import RunResult, Store, Tally
 from sumwise.experiments.summary import Mean, mean_of, status, tested
-from sumwise.knowledge import pictures
+from sumwise.knowledge import graph_picture, pictures
 from sumwise.knowledge.graph import KnowledgeGraph
 from sumwise.knowledge.history import History
 
@@ -152,7 +152,7 @@ def _knowledge_plots(name: str, title: str, run: RunResult, store: Store) -> lis
     with suppress(SumwiseError):  # reported when the run was scored
         reference = common_sense(folder, graph)
     drawings = (
-        partial(pictures.draw_graph, graph, (), _WORDS_DRAWN),
+        partial(graph_picture.draw_graph, graph, (), _WORDS_DRAWN),
         partial(pictures.draw_histogram, graph, reference),
         partial(pictures.draw_history, History(stored), graph, (), reference),
     )

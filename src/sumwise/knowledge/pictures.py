@@ -1,13 +1,11 @@
-"""Pictures of a model's knowledge."""
+"""Charts of a model's knowledge, and the saving of any picture of words."""
 
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from itertools import combinations
 from pathlib import Path
 
 import matplotlib
-import networkx
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
@@ -19,12 +17,9 @@ from sumwise.knowledge.history import History, Track
 from sumwise.knowledge.recall import Reference
 
 SUFFIXES = (".png", ".svg", ".pdf")
-# Of the words around one node. More cannot be read.
-MOST_DRAWN = 25
 
 _CHINESE_FONT = re.compile("CJK|WenQuanYi|Source Han|PingFang|Hiragino Sans GB|Heiti|YaHei|SimHei")
 _BINS = np.linspace(0, 1, 51)
-_NEIGHBOURS_OF_EACH = 2
 
 
 def chinese_fonts() -> list[str]:
@@ -36,65 +31,6 @@ def save(draw: Callable[[], Figure], path: Path, suffix: str) -> None:
     with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         draw().savefig(path, format=suffix.removeprefix("."), dpi=110)
-
-
-def draw_graph(graph: KnowledgeGraph, words: Sequence[str], count: int) -> Figure:
-    """Around `words`, with `count` neighbours each; with none, around the operators and their top `count` words."""
-    network = _around_words(graph, words, count) if words else _around_operators(graph, count)
-    places = _places(network)
-    figure = Figure((12, 9), layout="constrained")
-    axes = figure.subplots()
-    colours = {("operator", name): f"C{number}" for number, name in enumerate(graph.operators)}
-    for one, other, strength in network.edges(data="strength"):
-        colour = colours.get(one) or colours.get(other) or "0.75"
-        axes.plot(*zip(places[one], places[other], strict=True), color=colour, linewidth=2.5 * strength, zorder=1)
-    asked = {("word", word.lower()) for word in words}
-    for node, (x, y) in places.items():
-        if node in colours:
-            axes.scatter(x, y, s=900, color=colours[node], zorder=2)
-            axes.text(x, y, node[1], color="white", size=20, ha="center", va="center")
-        else:
-            box = {"boxstyle": "round,pad=0.25", "facecolor": "gold" if node in asked else "white", "edgecolor": "0.6"}
-            axes.text(x, y, node[1], size=10, ha="center", va="center", bbox=box)
-    axes.update_datalim(list(places.values()))
-    axes.autoscale()
-    axes.set_axis_off()
-    axes.set_title("Coloured lines join a word to an operator, and grey ones two words. Thicker is stronger.")
-    return figure
-
-
-def _around_operators(graph: KnowledgeGraph, count: int) -> networkx.Graph:
-    network = networkx.Graph()
-    for operator in graph.operators:
-        network.add_node(("operator", operator))
-        for word, strength in graph.words_of(operator)[:count]:
-            network.add_edge(("operator", operator), ("word", word), strength=strength)
-            for other, closeness in graph.neighbours(word)[:_NEIGHBOURS_OF_EACH]:
-                network.add_edge(("word", word), ("word", other), strength=closeness)
-    return network
-
-
-def _around_words(graph: KnowledgeGraph, words: Sequence[str], count: int) -> networkx.Graph:
-    network = networkx.Graph()
-    for word in map(str.lower, words):
-        network.add_node(("word", word))
-        for other, strength in graph.neighbours(word)[:count]:
-            network.add_edge(("word", word), ("word", other), strength=strength)
-    shown = {word for _, word in network}
-    for word in sorted(shown):
-        for other, strength in [link for link in graph.neighbours(word) if link.word in shown][:_NEIGHBOURS_OF_EACH]:
-            network.add_edge(("word", word), ("word", other), strength=strength)
-        for operator, strength in graph.operators_of(word):
-            network.add_edge(("word", word), ("operator", operator), strength=strength)
-    return network
-
-
-def _places(network: networkx.Graph) -> dict[tuple[str, str], Sequence[float]]:
-    """Unseen long edges between the separate parts keep each from flying off or landing on another."""
-    joined = network.copy()
-    hubs = [max(sorted(part), key=network.degree) for part in networkx.connected_components(network)]
-    joined.add_edges_from(combinations(hubs, 2), weight=4)
-    return networkx.kamada_kawai_layout(joined)
 
 
 def draw_histogram(graph: KnowledgeGraph, reference: Reference | None) -> Figure:
@@ -110,7 +46,7 @@ def draw_histogram(graph: KnowledgeGraph, reference: Reference | None) -> Figure
     operators.set(title="Word to operator", xlabel="Strength", ylabel="Words")
     for axes, threshold in ((words, graph.word_threshold), (operators, graph.operator_threshold)):
         axes.axvline(threshold, color="black", linestyle=":", label="threshold")
-        axes.legend()
+        axes.legend(framealpha=1)
     return figure
 
 
