@@ -9,13 +9,15 @@ import networkx
 import numpy as np
 import pytest
 import toys
+from fontTools.ttLib import TTFont
+from matplotlib import font_manager
 from matplotlib.image import imread
 
 from sumwise import models
 from sumwise.bundle import Calibration, FolderWriter, ModelFolder
 from sumwise.bundle.knowledge import ROLE, Legend, Semantics, StoredKnowledge
 from sumwise.data.word_pairs import common_sense_pairs
-from sumwise.knowledge import graph, graph_picture
+from sumwise.knowledge import graph, graph_picture, pictures
 from sumwise.text import read_problem
 from sumwise.text.vocabulary import RESERVED, Vocabulary
 from sumwise.training import run
@@ -134,6 +136,17 @@ def test_no_label_of_the_graph_hides_another_or_leaves_the_picture(threshold, fo
     assert len(frames) >= least
     assert not any(one.overlaps(other) for one, other in combinations(frames, 2))
     assert all(figure.bbox.contains(*corner) for frame in frames for corner in frame.corners())
+
+
+def test_a_font_installed_after_the_first_picture_is_found(tmp_path, monkeypatch):
+    with TTFont(font_manager.findfont("DejaVu Sans")) as font:
+        for record in font["name"].names:
+            record.string = "New CJK"
+        font.save(tmp_path / "new.ttf")
+    (tmp_path / "broken.ttf").write_text("not a font")
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [])
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: [str(path) for path in tmp_path.glob("*.ttf")])
+    assert pictures.chinese_fonts() == ["New CJK"]
 
 
 def test_an_operator_starts_near_the_words_that_predict_it(tmp_path, toy_file):

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import matplotlib
@@ -23,7 +24,17 @@ _BINS = np.linspace(0, 1, 51)
 
 
 def chinese_fonts() -> list[str]:
+    if not any(map(_CHINESE_FONT.search, font_manager.get_font_names())):
+        _add_new_fonts()
     return sorted(filter(_CHINESE_FONT.search, font_manager.get_font_names()))[:1]
+
+
+def _add_new_fonts() -> None:
+    """matplotlib stores its list of fonts on first use, and so misses any that were installed since."""
+    listed = {font.fname for font in font_manager.fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - listed):
+        with suppress(Exception):  # as matplotlib does, for fonts that it cannot read
+            font_manager.fontManager.addfont(path)
 
 
 def save(draw: Callable[[], Figure], path: Path, suffix: str) -> None:
