@@ -27,6 +27,7 @@ def draw_graph(graph: KnowledgeGraph, words: Sequence[str], count: int) -> Figur
     colours = {("operator", name): f"C{number}" for number, name in enumerate(graph.operators)}
     asked = {("word", word.lower()) for word in words}
     labels = {node: _label(axes, node[1], colours.get(node), node in asked) for node in network}
+    figure.draw_without_rendering()  # a label's frame has no size until it is drawn
     places = _places(network)
     centres = _spread(np.array([places[node] for node in labels]), _sizes(axes, list(labels.values())))
     for label, (x, y) in zip(labels.values(), centres, strict=True):
@@ -49,7 +50,6 @@ def _label(axes: Axes, text: str, operator_colour: str | None, asked: bool) -> T
 
 def _sizes(axes: Axes, labels: Sequence[Text]) -> np.ndarray:
     """(labels, 2): the width and height of each one's frame and a gap, as shares of the axes'."""
-    axes.figure.draw_without_rendering()  # a frame has no size until it is drawn
     frames = [(label.get_bbox_patch() or label).get_window_extent().size for label in labels]
     return np.array(frames) / axes.bbox.size + _GAP
 
