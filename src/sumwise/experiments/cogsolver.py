@@ -74,7 +74,8 @@ EXPERIMENTS = (
         two_core=("*",),
         note="From each cell's first run: how many words relate to an operator, and the strongest. The slides also "
         "report that 77.2% of common-sense pairs are related on Math23k, without naming their source or a random "
-        "baseline.",
+        "baseline. On Math23k, training switches off nearly all relations of common words to operators, so the top "
+        "words here are mostly rare ones. They do not reproduce the slides'.",
     ),
     Experiment(
         "cogsolver-cases",
