@@ -146,6 +146,7 @@ def test_a_font_installed_after_the_first_picture_is_found(tmp_path, monkeypatch
     (tmp_path / "broken.ttf").write_text("not a font")
     monkeypatch.setattr(font_manager.fontManager, "ttflist", [])
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: [str(path) for path in tmp_path.glob("*.ttf")])
+    pictures._add_new_fonts.cache_clear()
     assert pictures.chinese_fonts() == ["New CJK"]
 
 

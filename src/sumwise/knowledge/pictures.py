@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import matplotlib
@@ -29,6 +30,7 @@ def chinese_fonts() -> list[str]:
     return sorted(filter(_CHINESE_FONT.search, font_manager.get_font_names()))[:1]
 
 
+@cache
 def _add_new_fonts() -> None:
     """matplotlib stores its list of fonts on first use, and so misses any that were installed since."""
     listed = {font.fname for font in font_manager.fontManager.ttflist}
