@@ -16,7 +16,7 @@ from sumwise.evaluation.scoring import attempt
 from sumwise.experiments import catalog, counts, page, probes, summary
 from sumwise.experiments.estimate import estimates
 from sumwise.experiments.planning import Wishes, plan
-from sumwise.experiments.stored import Store, Tally
+from sumwise.experiments.stored import Attention, Store, Tally
 from sumwise.expr import parse_infix
 from sumwise.knowledge import pictures
 from sumwise.training import checkpoint, loop
@@ -206,6 +206,14 @@ def test_the_page_and_its_plots_come_from_stored_results_alone(store):
     assert any("figure-5" in plot for plot in plots)
     assert all((store.path / plot).read_bytes().startswith(b"\x89PNG") for plot in plots)
     assert "Symbol of cogsolver:mawps-2373" in text
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("90 * 55 - 80 * 40", "right"), ("80 * 40", "wrong")])
+def test_the_picture_of_attention_says_whether_its_answer_is_right(store, answer, verdict):
+    picture = Attention(words=["area"], thoughts={"80": [1.0], answer: [1.0]})
+    store.add(store.runs["athena-small", "unbiasedmwp", 0].model_copy(update={"attention": picture}))
+    page.write_page(store, print)
+    assert f"the {verdict} answer of athena-small:unbiasedmwp" in (store.path / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

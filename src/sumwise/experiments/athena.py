@@ -90,8 +90,8 @@ EXPERIMENTS = (
             _LARGE_ATHENA,
         ),
         two_core=("*-small",),
-        note="The paper prints the story in English; this is a translation back. Its one-to-many models had trained on "
-        "the question about the original area. Here that depends on the draw.",
+        note="The paper prints the story in English; here it is retold in Chinese. Its one-to-many models had trained "
+        "on the question about the original area. Here that depends on the draw.",
     ),
     Experiment(
         "athena-table-2",
@@ -173,7 +173,7 @@ EXPERIMENTS = (
         studies.attention,
         reduced(grid((_UNBIASED, _SVAMP), (_LARGE_ATHENA, "? ?")), _LARGE_ATHENA),
         two_core=("*-small",),
-        note="The paper's story, in Chinese and in English. With a goal of one token, training never shapes these "
-        "attention weights, so they illustrate and do not explain.",
+        note="Table 1's last question, retold in the model's language. With a goal of one token, training never shapes "
+        "these attention weights, so they illustrate and do not explain.",
     ),
 )

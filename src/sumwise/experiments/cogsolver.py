@@ -83,7 +83,8 @@ EXPERIMENTS = (
         studies.cases,
         grid((MAWPS_2373,), (v.COGSOLVER, "?"), (v.GRAPH2TREE, "?")),
         two_core=("*",),
-        note="The slides give no numbers for these problems. A fold's training rows may hold their wording.",
+        note="These are the slides' two problems, retold with numbers of our own. The published answers are to the "
+        "slides' wording, which MAWPS's training rows hold, so these are the harder test.",
     ),
     Experiment(
         "cogsolver-forms",

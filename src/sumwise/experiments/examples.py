@@ -1,4 +1,4 @@
-"""The problems that the papers print, and what they report of them."""
+"""The papers' example problems, retold, and what they report of them."""
 
 from typing import NamedTuple
 
@@ -16,12 +16,11 @@ class Example(NamedTuple):
         return value_of(try_equation(expression or "")) == value_of(try_equation(self.equation))
 
 
-# ATHENA's paper prints this UnbiasedMWP story in English only, so the Chinese is a translation back.
+# ATHENA's paper takes this story from UnbiasedMWP, and prints it in English only.
 _PLAYGROUND = "学校操场原来长80米，宽40米。后来学校改建，长增加了10米，宽增加了15米。"
 _PLAYGROUND_IN_ENGLISH = (
-    "The school playground was originally 80 meters long and 40 meters wide. Later when the school is remodeled, the "
-    "length is increased by 10 meters and the width is increased by 15 meters. How many square meters are increased by "
-    "the current playground area compared to the original one?"
+    "A playground used to be 80 meters long and 40 meters wide. Builders then added 10 meters to its length and 15 "
+    "meters to its width. By how many square meters did its area grow?"
 )
 _NEW_AREA = "(80 + 10) * (40 + 15)"
 _INCREASE = f"{_NEW_AREA} - 80 * 40"
@@ -44,15 +43,15 @@ PLAYGROUND = (
 KITTENS_AND_CANDIES = (
     Example(
         "Problem 1",
-        "Tim's cat had kittens. He gave 3 to Jessica and 6 to Sara. He now has 8 kittens. "
-        "How many kittens did he have to start with?",
+        "Omar found homes for some kittens. He gave 3 to Lena and 6 to Ruth, and he still has 8. "
+        "How many kittens did he have at first?",
         "3 + 6 + 8",
         {"cogsolver:mawps-2373": "3 + 6 + 8", "graph2tree:mawps-2373": "3 + 8"},
     ),
     Example(
         "Problem 2",
-        "Ruby has 36 candies and 7 bananas. If she shares the candies among 9 friends, "
-        "how many candies does each friend get?",
+        "Nina bought 36 candies and 7 pears. She shares the candies among 9 cousins. "
+        "How many candies does each cousin receive?",
         "36 / 9",
         {"cogsolver:mawps-2373": "36 / 9", "graph2tree:mawps-2373": "36 - 9"},
     ),

@@ -10,11 +10,11 @@ from sumwise.bundle.knowledge import StoredKnowledge
 from sumwise.errors import SumwiseError
 from sumwise.experiments import plots
 from sumwise.experiments.document import Block, Plot, Table
-from sumwise.experiments.examples import EXAMPLES, Example
+from sumwise.experiments.examples import EXAMPLES, PLAYGROUND, Example
 from sumwise.experiments.experiment import Cell, Experiment
 from sumwise.experiments.probes import common_sense
 from sumwise.experiments.scores import measured
-from sumwise.experiments.stored import RunResult, Store, Tally
+from sumwise.experiments.stored import Attention, RunResult, Store, Tally
 from sumwise.experiments.summary import Mean, mean_of, status, tested
 from sumwise.knowledge import graph_picture, pictures
 from sumwise.knowledge.graph import KnowledgeGraph
@@ -110,13 +110,18 @@ def attention(experiment: Experiment, store: Store) -> list[Block]:
     drawn: list[Block] = [
         Plot(
             f"{experiment.name}-{run.variant}-{run.data}",
-            f"The thoughts behind the answer of {cell.name} ({status([run])})",
+            f"The thoughts behind the {_verdict(run.attention)} answer of {cell.name} ({status([run])})",
             partial(plots.attention, run.attention),
         )
         for cell, (run, *_) in measured(experiment, store).items()
         if run.attention
     ]
     return drawn or [_NOT_RUN]
+
+
+def _verdict(picture: Attention) -> str:
+    """The deepest thought is the answer."""
+    return "right" if PLAYGROUND[2].is_solved_by(next(reversed(picture.thoughts), None)) else "wrong"
 
 
 def knowledge(experiment: Experiment, store: Store) -> list[Block]:
