@@ -14,6 +14,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from sumwise.bundle import ModelFolder
 from sumwise.errors import SumwiseError
 from sumwise.models.base import stored_weights
+from sumwise.nn import encoder as pretrained
 from sumwise.settings import overlay
 from sumwise.training import checkpoint, loop
 from sumwise.training.config import TrainingSettings, read_config
@@ -158,6 +159,41 @@ def test_frozen_layers_do_not_move(train, trained, tmp_path):
     before, after = (stored_weights(ModelFolder(folder)) for folder in (trained, tmp_path))
     moved = " ".join(name for name in before if not torch.equal(before[name], after[name]))
     assert ("embeddings" in moved, "layer.0" in moved, "layer.1" in moved) == (False, False, True)
+
+
+@on_the_cpu
+@pytest.mark.parametrize(
+    ("has_instructions", "is_wide", "is_allowed"),
+    [(True, True, True), (False, True, True), (True, False, True), (True, True, False)],
+)
+def test_bfloat16_is_for_training_steps_where_it_pays(
+    train, tmp_path, monkeypatch, has_instructions, is_wide, is_allowed
+):
+    capabilities = {**torch.cpu.get_capabilities(), "avx512_bf16": has_instructions, "amx_bf16": False}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    if is_wide:
+        monkeypatch.setattr(pretrained, "_BFLOAT16_WIDTH", 1)
+    learns_in_bfloat16 = set()
+
+    def watch(module, inputs, output):
+        if isinstance(module, torch.nn.Linear) and output.dtype == torch.bfloat16:
+            learns_in_bfloat16.add(output.requires_grad)  # validation has no gradients
+
+    with torch.nn.modules.module.register_module_forward_hook(watch):
+        train(tmp_path, training={"epochs": 1, "bfloat16": is_allowed})
+    is_used, folder = has_instructions and is_wide and is_allowed, ModelFolder(tmp_path)
+    assert learns_in_bfloat16 == ({True} if is_used else set())
+    assert ("bfloat16" in folder.manifest.training[-1].hardware) == is_used
+    assert torch.bfloat16 not in {weight.dtype for weight in stored_weights(folder).values()}
+
+
+@on_the_cpu
+def test_a_run_in_bfloat16_resumes_exactly(train, tmp_path, monkeypatch):
+    monkeypatch.setattr(pretrained.PretrainedEncoder, "is_faster_in_bfloat16", True)
+    assert "bfloat16" in train(tmp_path / "whole", training={"epochs": 2})
+    train(tmp_path / "parts", training={"epochs": 2}, time_limit=0)
+    train(tmp_path / "parts", resume=True, training={"epochs": 2})
+    assert_same_run(tmp_path / "whole", tmp_path / "parts")
 
 
 @pytest.mark.parametrize(

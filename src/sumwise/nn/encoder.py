@@ -1,6 +1,8 @@
 """Any Hugging Face masked-language model as an encoder, optionally cut down in depth and vocabulary."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import torch
@@ -20,6 +22,8 @@ from sumwise.text.tokens import ProblemTokenizer, TokenSettings
 USUAL_ENCODERS = {"en": "FacebookAI/roberta-base", "zh": "google-bert/bert-base-chinese"}
 # Keys of a stored config that name local paths, or code for transformers to fetch.
 _UNPORTABLE = ("_", "auto_map", "attn_implementation", "experts_implementation", "quantization_config")
+# A narrower encoder loses more time on converting to bfloat16 than its products gain.
+_BFLOAT16_WIDTH = 256
 
 
 class EncoderSettings(Settings):
@@ -43,6 +47,7 @@ class PretrainedEncoder(nn.Module):
         self.transformer = transformer
         self.width: int = transformer.config.hidden_size
         self._dropout = settings.dropout
+        self._in_bfloat16 = False
 
     @classmethod
     def download(cls, settings: EncoderSettings) -> tuple[Self, ProblemTokenizer]:
@@ -98,9 +103,24 @@ class PretrainedEncoder(nn.Module):
     def train(self, mode: bool = True) -> Self:
         return super().train(mode and self._dropout)
 
+    @property
+    def is_faster_in_bfloat16(self) -> bool:
+        """On this CPU. One without instructions for it emulates them, slowly."""
+        instructions = torch.cpu.get_capabilities()
+        return self.width >= _BFLOAT16_WIDTH and any(instructions.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+    @contextmanager
+    def in_bfloat16(self) -> Iterator[None]:
+        """Its matrix products, on a CPU. Its weights and its output stay in full precision."""
+        self._in_bfloat16 = True
+        try:
+            yield
+        finally:
+            self._in_bfloat16 = False
+
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """[problems, tokens] twice -> [problems, tokens, width]"""
-        return self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+        return self._read(input_ids=ids, attention_mask=mask)
 
     @property
     def token_vectors(self) -> nn.Embedding:
@@ -108,7 +128,13 @@ class PretrainedEncoder(nn.Module):
 
     def read_vectors(self, vectors: Tensor, mask: Tensor) -> Tensor:
         """As `forward`, from `token_vectors` that the caller may have changed."""
-        return self.transformer(inputs_embeds=vectors, attention_mask=mask).last_hidden_state
+        return self._read(inputs_embeds=vectors, attention_mask=mask)
+
+    def _read(self, **inputs: Tensor) -> Tensor:
+        if not self._in_bfloat16:
+            return self.transformer(**inputs).last_hidden_state
+        with torch.autocast("cpu", torch.bfloat16):
+            return self.transformer(**inputs).last_hidden_state.float()
 
 
 def _portable(config: dict[str, Any]) -> dict[str, Any]:

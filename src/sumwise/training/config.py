@@ -32,6 +32,8 @@ class TrainingSettings(Settings):
     clip_norm: float = Field(1.0, ge=0)
     # With any, the embeddings are frozen too.
     frozen_layers: int = Field(0, ge=0)
+    # Run the pretrained encoder in bfloat16 during training steps, on a CPU where that is faster.
+    bfloat16: bool = True
 
     # "linear" falls to zero over the run; "step" multiplies by decay_factor every decay_epochs.
     schedule: Literal["linear", "step"] = "linear"

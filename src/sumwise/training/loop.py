@@ -6,7 +6,7 @@ import platform
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +69,10 @@ class Trainer:
             if not model.encoder:
                 raise SumwiseError("This model has no pretrained encoder to freeze. Set frozen_layers to 0.")
             model.encoder.freeze(settings.frozen_layers)
+        may_round = settings.bfloat16 and self._accelerator.device.type == "cpu"
+        self._bfloat16_encoder = (
+            model.encoder if may_round and model.encoder and model.encoder.is_faster_in_bfloat16 else None
+        )
         self._network = self._accelerator.prepare(model)
         self._trainable = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
         self._optimizer = self._accelerator.prepare(self._new_optimizer())
@@ -167,7 +171,7 @@ class Trainer:
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak_rate"] * self._schedule.rate_factor(before.step, before.seconds)
         self._network.train()
-        with _without_collecting():
+        with _without_collecting(), self._bfloat16_encoder.in_bfloat16() if self._bfloat16_encoder else nullcontext():
             loss = self._network([self._course.lessons[position] for position in self._processes.share(batch)])
         # Read before the backward pass, so that a GPU can finish that while the next batch is set up.
         value = self._processes.mean(loss.item())
@@ -294,5 +298,6 @@ class Trainer:
         device, count = self._accelerator.device, self._processes.count
         several = f"{count} processes, each on " * (count > 1)
         if device.type == "cpu":
-            return f"{several}CPU ({platform.machine()}, {torch.get_num_threads()} threads)"
+            precision = ", bfloat16" if self._bfloat16_encoder else ""
+            return f"{several}CPU ({platform.machine()}, {torch.get_num_threads()} threads{precision})"
         return several + (torch.cuda.get_device_name(device) if device.type == "cuda" else device.type)
