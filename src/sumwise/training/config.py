@@ -27,6 +27,8 @@ class TrainingSettings(Settings):
 
     learning_rate: float = Field(5e-4, gt=0)
     encoder_learning_rate: float = Field(5e-5, ge=0)
+    # "adam" adds the decay to the gradient, as L2. "adamw" applies it apart, which at a small rate is much weaker.
+    optimizer: Literal["adamw", "adam"] = "adamw"
     weight_decay: float = Field(1e-5, ge=0)
     # The largest gradient norm; 0 for no clipping.
     clip_norm: float = Field(1.0, ge=0)

@@ -83,13 +83,14 @@ class Trainer:
     def is_finished(self) -> bool:
         return self._schedule.share_done(self.state.progress.step, self.state.progress.seconds) >= 1
 
-    def _new_optimizer(self) -> torch.optim.AdamW:
+    def _new_optimizer(self) -> torch.optim.Adam:
         settings, in_encoder = self._settings, set(self._model.encoder.parameters() if self._model.encoder else ())
         groups = [
             {"params": [w for w in self._trainable.values() if (w in in_encoder) == wanted], "peak_rate": rate}
             for wanted, rate in ((False, settings.learning_rate), (True, settings.encoder_learning_rate))
         ]
-        return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        kind = torch.optim.AdamW if settings.optimizer == "adamw" else torch.optim.Adam
+        return kind(groups, weight_decay=settings.weight_decay, fused=True)
 
     def start(self) -> None:
         if self._processes.is_first:
