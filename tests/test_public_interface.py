@@ -40,7 +40,7 @@ ITEM_FIELDS = {
 TRAINING_KEYS = (
     "epochs minutes batch_size seed mix group_by_length learning_rate encoder_learning_rate weight_decay clip_norm "
     "frozen_layers schedule warmup_steps decay_epochs decay_factor average_epochs validation_rows workers "
-    "checkpoint_minutes bfloat16"
+    "checkpoint_minutes bfloat16 optimizer"
 )
 
 
