@@ -9,15 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from sumwise.bundle import ModelFolder
-from sumwise.data.catalog import open_data
-from sumwise.data.examples import to_example
-from sumwise.data.rows import Row
 from sumwise.errors import UnusableRow
-from sumwise.evaluation.scoring import attempt, summarize
 from sumwise.expr import format_number, to_infix
+from sumwise.lab.data.catalog import open_data
+from sumwise.lab.data.equations.examples import to_example
+from sumwise.lab.data.rows import Row
+from sumwise.lab.evaluation.scoring import attempt, summarize
+from sumwise.lab.training.run import Order, train
 from sumwise.loading import solver_for
 from sumwise.solving.steps import printed_quantities
-from sumwise.training.run import Order, train
 
 CONFIG = {
     "model": {"encoder": {"name": "sentence-transformers/all-MiniLM-L6-v2"}},

@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection
 
-from sumwise.data.own import WRITTEN
+from sumwise.lab.data.sources.own import WRITTEN
 from sumwise.web.limits import MAX_WAITING
 
 ROUNDS = 8

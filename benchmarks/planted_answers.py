@@ -8,19 +8,19 @@ Where a row has an equation, half of the wrong answers are a pupil's slip in it.
 import random
 import sys
 from collections import Counter, defaultdict
-from dataclasses import replace
 from fractions import Fraction
 
 from sumwise.bundle import ModelFolder
-from sumwise.data.catalog import open_data
-from sumwise.data.examples import to_example
-from sumwise.data.rows import Row, is_right
+from sumwise.checking.given import Written
+from sumwise.checking.slips import slips
+from sumwise.checking.verdicts import check
 from sumwise.errors import UnusableRow
 from sumwise.expr import evaluate, format_number
+from sumwise.lab.data.catalog import open_data
+from sumwise.lab.data.equations.examples import to_example
+from sumwise.lab.data.rows import Row, is_right
 from sumwise.loading import solver_for
-from sumwise.solving.checking import check
 from sumwise.solving.rows import attempt_rows
-from sumwise.solving.slips import slips
 from sumwise.solving.steps import printed_quantities
 
 
@@ -47,7 +47,7 @@ def main() -> None:
     for row, attempt in zip(rows, attempt_rows(solver, rows), strict=True):
         assert row.answer is not None
         for kind, answer in (("right", row.answer), ("wrong", planted(row, row.answer, chance))):
-            verdict = check(attempt, replace(row, answer=answer, written_answer=format_number(answer))).verdict
+            verdict = check(attempt, Written(format_number(answer))).verdict
             for group in (row.source, "all"):
                 tallies[group].update([kind, f"{kind} {verdict}"])
     print("| Set | Wrong, caught | Wrong, passed | Right, called wrong | Right, confirmed |\n|---|---|---|---|---|")

@@ -19,7 +19,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer, logging
 
 import sumwise
-from sumwise.data.catalog import open_data
+from sumwise.lab.data.catalog import open_data
 
 BASELINE = "FacebookAI/roberta-base"
 FILE_ROWS = 1000

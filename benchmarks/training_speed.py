@@ -12,11 +12,11 @@ from pathlib import Path
 
 import torch
 
-from sumwise.experiments.variants import ATHENA
+from sumwise.lab.experiments.variants import ATHENA
+from sumwise.lab.training import run
+from sumwise.lab.training.checkpoint import read_state
+from sumwise.lab.training.config import read_config
 from sumwise.settings import overlay
-from sumwise.training import run
-from sumwise.training.checkpoint import read_state
-from sumwise.training.config import read_config
 
 
 def gigaflops(seconds: float = 3) -> float:

@@ -9,12 +9,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sumwise.data.catalog import open_data
-from sumwise.evaluation.scoring import attempt, summarize
+from sumwise.lab.data.catalog import open_data
+from sumwise.lab.evaluation.scoring import attempt, summarize
+from sumwise.lab.training import run
+from sumwise.lab.training.config import read_config
 from sumwise.loading import solver_named
 from sumwise.settings import overlay
-from sumwise.training import run
-from sumwise.training.config import read_config
 
 
 def without(*sources: str) -> dict[str, Any]:

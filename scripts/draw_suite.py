@@ -1,17 +1,17 @@
 """Print the suite's row ids as the method in docs/data.md draws them.
 
-The ids in src/sumwise/data/suite.json came from this script and are frozen: do not replace them.
+The ids in src/sumwise/lab/data/corpora/suite.json came from this script and are frozen: do not replace them.
 """
 
 import json
 from collections import defaultdict
 from dataclasses import replace
 
-from sumwise.data.corpus import protected_translations
-from sumwise.data.rows import Row
-from sumwise.data.splits import cut
-from sumwise.data.suite import SOURCES, all_rows
-from sumwise.data.twins import TwinIndex, common_words
+from sumwise.lab.data.corpora.english import protected_translations
+from sumwise.lab.data.corpora.suite import SOURCES, all_rows
+from sumwise.lab.data.rows import Row
+from sumwise.lab.data.splits.cuts import cut
+from sumwise.lab.data.splits.near_duplicates import TwinIndex, common_words
 
 CUT_SIZES = {"gsm8k": 600, "math23k-en": 800}
 

@@ -18,12 +18,12 @@ if __name__ == "__main__":
     import atheris
 
 with atheris.instrument_imports(include=["sumwise"]) if __name__ == "__main__" else nullcontext():
-    from sumwise.data.files import Worksheet
-    from sumwise.data.labels import parse_answer, parse_equation
     from sumwise.errors import Refusal, SumwiseError
     from sumwise.expr import ExpressionError, Undefined, evaluate, parse_infix, parse_postfix, parse_prefix, to_prefix
+    from sumwise.lab.data.sources.labels import parse_answer, parse_equation
     from sumwise.text import read_problem
     from sumwise.text.masking import MASK, mask_quantities
+    from sumwise.worksheets.reading import Worksheet
 
 SUFFIXES = ["", ".txt", ".csv", ".tsv", ".json", ".jsonl", ".xml", ".xlsx"]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -56,7 +56,7 @@ def read_file(content):
     suffix, content = SUFFIXES[sum(content[:1]) % len(SUFFIXES)], content[1:]
     with suppress(SumwiseError):
         worksheet = Worksheet(f"a{suffix}", io.BytesIO(with_sheet(content) if suffix == ".xlsx" else content))
-        rows = [entry.row for entry in worksheet]
+        rows = list(worksheet)
         assert len(rows) == worksheet.size
         assert all(row.text or row.fault for row in rows)
 

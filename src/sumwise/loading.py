@@ -8,7 +8,7 @@ from sumwise.bundle import BUNDLED, ModelFolder
 from sumwise.errors import Refusal, needing_train_extra
 from sumwise.solving.routing import RoutingSolver
 from sumwise.solving.solution import Solution, Solver
-from sumwise.solving.solver import Guesser, ModelSolver, OpenSolver
+from sumwise.solving.solver import InferenceModel, ModelSolver, OpenSolver
 from sumwise.text.language import LANGUAGES
 
 
@@ -52,13 +52,13 @@ def solver_for(folder: ModelFolder, *, through_torch: bool = False) -> ModelSolv
     return ModelSolver(open_model(folder, through_torch=through_torch), manifest.calibration, manifest.languages)
 
 
-def open_model(folder: ModelFolder, *, through_torch: bool = False) -> Guesser:
+def open_model(folder: ModelFolder, *, through_torch: bool = False) -> InferenceModel:
     if folder.manifest.architecture == "athena" and folder.has("quantized") and not through_torch:
-        from sumwise.runtime.athena import OnnxAthena
+        from sumwise.expansion.onnx_scorer import OnnxAthena
 
         return OnnxAthena(folder)
     with needing_train_extra(f"Running the model in {folder.path} through torch"):
         from accelerate import PartialState
 
-        from sumwise import models
+        from sumwise.lab import models
     return models.restore(folder).to(PartialState().device)

@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 
 
 class Calibration(Settings):
-    """confidence = sigmoid(slope * logit(share) + intercept), where share is the model's own belief."""
+    """confidence = sigmoid(slope * logit(p) + intercept), where p is the model's own probability."""
 
     slope: float = Field(1.0, gt=0)
     intercept: float = 0.0

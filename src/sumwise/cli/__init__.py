@@ -9,7 +9,8 @@ from typing import Annotated
 
 import typer
 
-from sumwise.cli import check, data, evaluate, export, knowledge, reproduce, serve, solve, train
+from sumwise.cli import check, serve, solve
+from sumwise.cli.lab import data, evaluate, export, knowledge, reproduce, train
 from sumwise.cli.terminal import warn
 from sumwise.errors import SumwiseError
 

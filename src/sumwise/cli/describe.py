@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from sumwise.checking.verdicts import Check
 from sumwise.cli.terminal import plain
-from sumwise.solving.checking import Check
 from sumwise.solving.solution import Solution, Step
 from sumwise.solving.wording import percent, readable
 

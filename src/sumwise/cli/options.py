@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from sumwise.data.files import STANDARD_INPUT
 from sumwise.errors import SumwiseError
+from sumwise.worksheets.reading import STANDARD_INPUT
 
 ModelOption = Annotated[
     str | None,

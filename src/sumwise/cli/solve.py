@@ -13,11 +13,11 @@ from sumwise.cli.describe import describe
 from sumwise.cli.options import JsonOption, ModelOption, OutOption, check_output
 from sumwise.cli.terminal import show, warn
 from sumwise.cli.worksheet import run_file
-from sumwise.data.files import STANDARD_INPUT, read_text
-from sumwise.data.files.decoding import decoded
 from sumwise.errors import SumwiseError
 from sumwise.loading import solver_named
 from sumwise.web.page import explanation, saved_page
+from sumwise.worksheets.reading import STANDARD_INPUT, read_text
+from sumwise.worksheets.reading.decoding import decoded
 
 _REFUSED = 1
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?")

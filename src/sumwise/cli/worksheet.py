@@ -12,11 +12,11 @@ from tqdm import tqdm
 from sumwise.cli.describe import describe, describe_check
 from sumwise.cli.options import check_output
 from sumwise.cli.terminal import plain, show, warn
-from sumwise.data.files import open_worksheet
-from sumwise.data.files.fields import answer_columns
 from sumwise.loading import solver_named
-from sumwise.results import save, work_through
-from sumwise.results.result import Result
+from sumwise.worksheets.reading import open_worksheet
+from sumwise.worksheets.reading.fields import answer_columns
+from sumwise.worksheets.writing import save, work_through
+from sumwise.worksheets.writing.result import Result
 
 
 def run_file(file: Path, model: str | None, out: Path | None, *, as_json: bool, checking: bool) -> Counter[str]:
@@ -27,7 +27,7 @@ def run_file(file: Path, model: str | None, out: Path | None, *, as_json: bool, 
 
     def reported(results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
-            row, outcome = result.entry.row, result.check
+            row, outcome = result.entry, result.check
             tally[outcome.verdict if outcome else result.solution.status] += 1
             if as_json:
                 print(json.dumps({"id": row.id, **result.fields()}))

@@ -4,10 +4,10 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any
 
+from sumwise.expansion.ranking import Thinking
+from sumwise.expansion.thoughts import Thought
+from sumwise.expansion.thresholds import best_first, sigmoid
 from sumwise.expr import evaluate, to_infix
-from sumwise.search.ranking import Thinking
-from sumwise.search.thoughts import Thought
-from sumwise.search.thresholds import best_first, sigmoid
 from sumwise.solving.steps import arranged, printed_quantities
 from sumwise.solving.wording import readable
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
@@ -20,7 +20,7 @@ def picture(thinking: Thinking, tokens: TokenizedProblem, tokenizer: ProblemToke
     problem, numbers = tokens.problem, printed_quantities(tokens.problem)
     words = tokenizer.words(problem)
     rows = {thought: row for row, thought in enumerate(thinking.thoughts)}
-    best = next(thought for thought in reversed(thinking.thoughts) if thought.form == thinking.guesses[0].form)
+    best = next(thought for thought in reversed(thinking.thoughts) if thought.form == thinking.predictions[0].form)
     on_the_way = _ancestry(best)
 
     rejected = Counter[int]()

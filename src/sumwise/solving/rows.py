@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from sumwise.data.rows import Row
 from sumwise.solving.solution import Solution, Solver
 from sumwise.solving.solver import Attempt, OpenSolver
 
@@ -12,6 +11,19 @@ Result = TypeVar("Result")
 
 # Rows handed to a solver at once: enough to sort into batches of like length, few enough to show progress.
 _CHUNK = 256
+
+
+class Row(Protocol):
+    """A worksheet's or a data set's. One with a `fault` and no text could not be read."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def fault(self) -> str | None: ...
 
 
 def solve_rows(solver: Solver, rows: Iterable[Row]) -> Iterator[Solution]:

@@ -1,4 +1,4 @@
-"""The one `Solver`: it reads texts, batches them for a model, and words the model's guesses."""
+"""The one `Solver`: it reads texts, batches them for a model, and words the model's predictions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,11 +7,10 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from sumwise.bundle import Calibration
 from sumwise.errors import Refusal
+from sumwise.expansion.ranking import Prediction, Thinking
 from sumwise.expr import Undefined
-from sumwise.search.ranking import Guess, Thinking
 from sumwise.solving.confidence import calibrated
 from sumwise.solving.picture import picture
-from sumwise.solving.recollection import Recollection, Recollector
 from sumwise.solving.solution import Alternative, Quantity, Solution, Solver
 from sumwise.solving.steps import work_out
 from sumwise.text import Problem, read_problem
@@ -24,7 +23,7 @@ _BATCH_PROBLEMS = 16
 _MAX_ALTERNATIVES = 3
 
 
-class Guesser(Protocol):
+class InferenceModel(Protocol):
     """A model, on any runtime."""
 
     @property
@@ -34,8 +33,8 @@ class Guesser(Protocol):
     def pads_batches(self) -> bool:
         """If so, a batch should be small and of like lengths."""
 
-    def guess(self, batch: Sequence[TokenizedProblem]) -> list[list[Guess]]:
-        """For each problem, at least one guess, the best first."""
+    def predict(self, batch: Sequence[TokenizedProblem]) -> list[list[Prediction]]:
+        """For each problem, at least one prediction, the best first."""
 
 
 @runtime_checkable
@@ -48,11 +47,11 @@ class Thinker(Protocol):
 
 
 class Attempt(NamedTuple):
-    """A solution, with what it was made from. A text that was refused unread has neither problem nor guesses."""
+    """A solution, with what it was made from. A text that was refused unread has neither problem nor predictions."""
 
     solution: Solution
     problem: Problem | None = None
-    guesses: Sequence[Guess] = ()
+    predictions: Sequence[Prediction] = ()
 
 
 class OpenSolver(Solver, Protocol):
@@ -78,9 +77,11 @@ def refused(refusal: Refusal) -> Attempt:
 
 
 class ModelSolver:
-    def __init__(self, model: Guesser, calibration: Calibration, languages: Sequence[str] = tuple(LANGUAGES)) -> None:
+    def __init__(
+        self, model: InferenceModel, calibration: Calibration, languages: Sequence[str] = tuple(LANGUAGES)
+    ) -> None:
         self._languages = languages
-        self._model = model
+        self.model = model
         self._calibration = calibration
 
     def solve(self, problems: Iterable[str]) -> list[Solution]:
@@ -92,12 +93,8 @@ class ModelSolver:
             tokens = self._tokens(text)
         except Refusal:
             return None
-        model = self._model
+        model = self.model
         return picture(model.think(tokens), tokens, model.tokenizer) if isinstance(model, Thinker) else None
-
-    def recollect(self, text: str) -> Recollection | None:
-        """The knowledge behind the text's best guess; None if the model stores none. Raises `Refusal`."""
-        return self._model.recollect(self._tokens(text)) if isinstance(self._model, Recollector) else None
 
     def attempt(self, problems: Iterable[str]) -> list[Attempt]:
         attempts: dict[int, Attempt] = {}
@@ -107,9 +104,9 @@ class ModelSolver:
                 readable[position] = self._tokens(text)
             except Refusal as refusal:
                 attempts[position] = refused(refusal)
-        for positions in _like_lengths(readable) if self._model.pads_batches else [list(readable)]:
-            guesses = self._model.guess([readable[position] for position in positions])
-            for position, ranked in zip(positions, guesses, strict=True):
+        for positions in _like_lengths(readable) if self.model.pads_batches else [list(readable)]:
+            predictions = self.model.predict([readable[position] for position in positions])
+            for position, ranked in zip(positions, predictions, strict=True):
                 problem = readable[position].problem
                 attempts[position] = Attempt(self._word(problem, ranked), problem, ranked)
         return [attempts[position] for position in range(len(attempts))]
@@ -122,15 +119,15 @@ class ModelSolver:
                 " and ".join(LANGUAGES.get(code, code) for code in self._languages),
             )
             raise Refusal(f"The text is in {name}, and this model knows only {known}. Use a model trained on {name}.")
-        return self._model.tokenizer(problem)
+        return self.model.tokenizer(problem)
 
-    def _word(self, problem: Problem, guesses: list[Guess]) -> Solution:
+    def _word(self, problem: Problem, predictions: list[Prediction]) -> Solution:
         quantities = tuple(Quantity(q.text, str(q.value), q.start, q.end) for q in problem.quantities)
-        expression, value, steps = work_out(guesses[0].form, problem)
+        expression, value, steps = work_out(predictions[0].form, problem)
         if isinstance(value, Undefined):
             reason = f"The problem leads to {expression}, which involves {value.cause}. Check its numbers."
             return Solution(status="refused", quantities=quantities, reason=reason)
-        confidence = calibrated(guesses[0].share, self._calibration)
+        confidence = calibrated(predictions[0].probability, self._calibration)
         solution = Solution(
             status="solved",
             answer=str(value),
@@ -139,17 +136,19 @@ class ModelSolver:
             steps=steps,
             confidence=confidence,
             quantities=quantities,
-            alternatives=tuple(self._alternatives(problem, guesses[1 : 1 + _MAX_ALTERNATIVES], room=1 - confidence)),
+            alternatives=tuple(
+                self._alternatives(problem, predictions[1 : 1 + _MAX_ALTERNATIVES], room=1 - confidence)
+            ),
         )
         doubt = self._doubt(problem, value, confidence)
         return replace(solution, status="unsure", reason=doubt) if doubt else solution
 
-    def _alternatives(self, problem: Problem, guesses: list[Guess], room: float) -> Iterator[Alternative]:
+    def _alternatives(self, problem: Problem, predictions: list[Prediction], room: float) -> Iterator[Alternative]:
         """Their chances are scaled down, if need be, to fit in what the best guess leaves."""
-        chances = [calibrated(guess.share, self._calibration) for guess in guesses]
+        chances = [calibrated(prediction.probability, self._calibration) for prediction in predictions]
         scale = room / sum(chances) if sum(chances) > room else 1
-        for guess, chance in zip(guesses, chances, strict=True):
-            expression, value, _ = work_out(guess.form, problem)
+        for prediction, chance in zip(predictions, chances, strict=True):
+            expression, value, _ = work_out(prediction.form, problem)
             if isinstance(value, Fraction):
                 yield Alternative(expression, str(value), chance * scale)
 

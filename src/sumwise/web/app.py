@@ -10,9 +10,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 
-from sumwise.data.files.fields import Record, to_row
+from sumwise.checking.given import Written
+from sumwise.checking.verdicts import check
 from sumwise.errors import SumwiseError
-from sumwise.solving.checking import check
 from sumwise.solving.solution import Solution
 from sumwise.solving.solver import OpenSolver
 from sumwise.web import page
@@ -62,8 +62,9 @@ def create_app(solver: OpenSolver) -> FastAPI:
     @api.post("/check", response_model=CheckedSolution, operation_id="check")
     async def check_answer(problem: AnsweredProblem) -> Response:
         """Compare a given answer with the solver's."""
-        row = to_row(Record("1", {"text": problem.text, "answer": problem.answer}), "request", ["answer"])
-        return await respond(lambda: check(solver.attempt([problem.text])[0], row).to_dict())
+        typed = "" if problem.answer is None else str(problem.answer).strip()
+        given = Written(typed) if typed else None
+        return await respond(lambda: check(solver.attempt([problem.text])[0], given).to_dict())
 
     @app.get("/health", include_in_schema=False)
     @app.get("/api/health", operation_id="health")

@@ -6,13 +6,13 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sumwise.data.files import Worksheet
+from sumwise.checking.verdicts import Check
 from sumwise.errors import SumwiseError
-from sumwise.results import WRITERS, work_through
-from sumwise.solving.checking import Check
 from sumwise.solving.solution import Solution
 from sumwise.solving.solver import OpenSolver
 from sumwise.solving.wording import readable
+from sumwise.worksheets.reading import Worksheet
+from sumwise.worksheets.writing import WRITERS, work_through
 
 STATIC = Path(__file__).with_name("static")
 # About half a minute's work on two cores.
@@ -34,15 +34,14 @@ def reviewed_worksheet(solver: OpenSolver, name: str, content: bytes) -> dict[st
             f"{name} has {worksheet.size:,} problems; the page's limit is {MAX_WORKSHEET_ROWS:,}. "
             "Split it, or use the sumwise check command."
         )
-    checking = any(entry.row.written_answer for entry in worksheet)
+    checking = any(entry.answer for entry in worksheet)
     results = list(work_through(worksheet, solver, checking=checking))
     files = {}
     for suffix in _DOWNLOADS:
         WRITERS[suffix](worksheet, results, file := io.BytesIO())
         files[suffix] = base64.b64encode(file.getvalue()).decode()
     rows = [
-        {"id": entry.row.id, "text": entry.row.text, **_for_reading(check or solution)}
-        for entry, solution, check in results
+        {"id": entry.id, "text": entry.text, **_for_reading(check or solution)} for entry, solution, check in results
     ]
     return {"rows": rows, "files": files}
 

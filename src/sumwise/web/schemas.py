@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, FiniteFloat, Strict, StrictInt, StrictStr
 
-from sumwise.solving.checking import Verdict
+from sumwise.checking.verdicts import Verdict
 from sumwise.solving.solution import Solution, Step
 
 MAX_BATCH = 256

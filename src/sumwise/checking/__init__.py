@@ -1,0 +1,1 @@
+"""A given answer against a key or a solution."""

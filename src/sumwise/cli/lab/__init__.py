@@ -1,0 +1,1 @@
+"""The lab's commands. Each imports the lab only when it runs."""

@@ -1,0 +1,1 @@
+"""The bundled models' training corpora, and the suites that they are scored on."""

@@ -1,0 +1,1 @@
+"""Keeping training and held-out rows apart, and checking that they are."""

@@ -1,0 +1,164 @@
+"""The experiments that show more than an accuracy."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from sumwise.bundle import ModelFolder
+from sumwise.errors import SumwiseError
+from sumwise.lab.experiments import plots
+from sumwise.lab.experiments.document import Block, Plot, Table
+from sumwise.lab.experiments.examples import EXAMPLES, PLAYGROUND, Example
+from sumwise.lab.experiments.experiment import Cell, Experiment
+from sumwise.lab.experiments.probes import common_sense
+from sumwise.lab.experiments.scores import measured
+from sumwise.lab.experiments.stored import Attention, RunResult, Store, Tally
+from sumwise.lab.experiments.summary import Mean, mean_of, status, tested
+from sumwise.lab.knowledge import graph_picture, pictures
+from sumwise.lab.knowledge.graph import KnowledgeGraph
+from sumwise.lab.knowledge.history import History
+from sumwise.lab.knowledge.stored import StoredKnowledge
+
+_NOT_RUN = "No run has been scored."
+_WORDS_DRAWN = 8
+# The count of related words and the top two, as CogSolver's slides give them; for Math23k, in translation.
+_PUBLISHED_WORDS = {
+    "math23k": {"+": "3: total, add", "-": "121: minus, remainder", "*": "16: per, each", "/": "7: divide, average"},
+    "mawps-2373": {"+": "569: total, more", "-": "5: lost, sell", "*": "60: group, percent", "/": "8: half, split"},
+}
+
+
+def cases(experiment: Experiment, store: Store) -> list[Block]:
+    results, blocks = measured(experiment, store), list[Block]()
+    for example in EXAMPLES[experiment.cells[0].benchmark.name]:
+        rows = [_case_row(example, cell, results.get(cell, [])) for cell in experiment.cells]
+        blocks += [
+            f"{example.label}: {example.text} `{example.equation}`",
+            Table(
+                ("Cell", "First run", "Runs right", "Published", "Status"), [row for row in rows if row[1] or row[3]]
+            ),
+        ]
+        for cell, runs in results.items():
+            if (case := runs[0].cases.get(example.label)) and case.steps:
+                header = (f"Symbol of {cell.name}", "Attends to", "Words related to the operator")
+                blocks.append(Table(header, [_step_row(step) for step in case.steps]))
+    return blocks
+
+
+def _case_row(example: Example, cell: Cell, runs: Sequence[RunResult]) -> tuple[str, ...]:
+    found = [run.cases[example.label] for run in runs if example.label in run.cases]
+    expression = example.published.get(cell.name)
+    published = _judged(expression, example.is_solved_by(expression)) if expression else ""
+    if not found:
+        return cell.name, "", "", published, "published only"
+    right = f"{sum(case.right for case in found)} of {len(found)}"
+    return cell.name, _judged(found[0].expression, found[0].right), right, published, status(runs)
+
+
+def _judged(expression: str | None, right: bool) -> str:
+    return f"{expression or 'no answer'} ({'right' if right else 'wrong'})"
+
+
+def _step_row(step: dict[str, Any]) -> tuple[str, ...]:
+    attended = ", ".join(f"{word['word']} {word['attention']:.2f}" for word in step["words"])
+    return (
+        step["symbol"],
+        attended,
+        ", ".join(f"{one['word']} {one['applied']:.2f}" for one in step["operator_relations"]),
+    )
+
+
+def gains(experiment: Experiment, store: Store) -> list[Block]:
+    """Each one-to-many cell against its control, over the folds and seeds that both have."""
+    results, rows = {cell.name: (cell, runs) for cell, runs in measured(experiment, store).items()}, []
+    pairs: dict[str, dict[str, tuple[Mean, Mean]]] = {}
+    for name, (cell, runs) in results.items():
+        _, controls = results.get(f"{name}/control", (None, []))
+        by_draw = {(run.data.replace("/control", ""), run.seed): run for run in controls if run.test}
+        paired = [run for run in runs if run.test and (run.data, run.seed) in by_draw]
+        controls = [by_draw[run.data, run.seed] for run in paired]
+        if (before := tested(controls)) and (after := tested(paired)):
+            pairs.setdefault(cell.benchmark.title, {})[cell.variant.title] = before, after
+            change = f"{after.value - before.value:+.1f}"
+            rows.append((name, str(before), str(after), change, status([*paired, *controls])))
+    if not rows:
+        return [_NOT_RUN]
+    return [
+        Table(("Cell", "Without the added questions", "With them", "Change", "Status"), rows),
+        Plot(experiment.name, "Accuracy with and without one question on each context", partial(plots.gains, pairs)),
+    ]
+
+
+def copied(experiment: Experiment, store: Store) -> list[Block]:
+    shares: dict[str, dict[str, Mean]] = {}
+    rows = []
+    for cell, runs in measured(experiment, store).items():
+        tallies = [(run, Tally(rows=run.copying.wrong, correct=run.copying.copied)) for run in runs if run.copying]
+        if share := mean_of(tallies):
+            shares.setdefault(cell.benchmark.title, {})[cell.variant.title] = share
+            rows.append((cell.name, f"{sum(tally.rows for _, tally in tallies):,}", str(share), status(runs)))
+    if not rows:
+        return [_NOT_RUN]
+    return [
+        Table(("Cell", "Wrong answers", "Percent that repeat the trained equation", "Status"), rows),
+        Plot(experiment.name, "Wrong answers that repeat the trained equation", partial(plots.shares, shares)),
+    ]
+
+
+def attention(experiment: Experiment, store: Store) -> list[Block]:
+    drawn: list[Block] = [
+        Plot(
+            f"{experiment.name}-{run.variant}-{run.data}",
+            f"The thoughts behind the {_verdict(run.attention)} answer of {cell.name} ({status([run])})",
+            partial(plots.attention, run.attention),
+        )
+        for cell, (run, *_) in measured(experiment, store).items()
+        if run.attention
+    ]
+    return drawn or [_NOT_RUN]
+
+
+def _verdict(picture: Attention) -> str:
+    """The deepest thought is the answer."""
+    return "right" if PLAYGROUND[2].is_solved_by(next(reversed(picture.thoughts), None)) else "wrong"
+
+
+def knowledge(experiment: Experiment, store: Store) -> list[Block]:
+    results, words, recalls, drawn = measured(experiment, store), [], [], []
+    for cell in experiment.cells:
+        run = next((run for run in results.get(cell, ()) if run.knowledge), None)
+        learned = run.knowledge if run else None
+        for operator, published in _PUBLISHED_WORDS[cell.benchmark.name].items():
+            own = learned.operators.get(operator) if learned else None
+            found = f"{own.related}: {', '.join(own.top)}" if own else ""
+            words.append((cell.benchmark.title, operator, found, published, status([run]) if run else "published only"))
+        if learned and (recall := learned.recall):
+            shares = (f"{100 * share:.1f}" for share in (recall.recall, recall.random_recall))
+            recalls.append((cell.benchmark.title, recall.source, f"{recall.known:,}", *shares))
+        if run:
+            drawn += _knowledge_plots(f"{experiment.name}-{run.data}", cell.benchmark.title, run, store)
+    blocks: list[Block] = [Table(("Data", "Operator", "Related words", "Published", "Status"), words)]
+    if recalls:
+        blocks.append(Table(("Data", "Reference", "Pairs", "Percent related", "Of as many random pairs"), recalls))
+    return [*blocks, *drawn]
+
+
+def _knowledge_plots(name: str, title: str, run: RunResult, store: Store) -> list[Plot]:
+    """These need every word's vector, which only the model's folder stores."""
+    kinds = {"graph": "The knowledge graph", "strengths": "Strengths of relations", "history": "Relations by epoch"}
+    named = [Plot(f"{name}-{kind}", f"{caption}, on {title}", None) for kind, caption in kinds.items()]
+    try:
+        folder = ModelFolder(store.model_folder(run.variant, run.data, run.seed))
+        stored = StoredKnowledge.read(folder)
+    except SumwiseError:
+        return [plot for plot in named if (store.path / plot.file).exists()]
+    graph, reference = KnowledgeGraph(stored.legend, stored.kept), None
+    with suppress(SumwiseError):  # reported when the run was scored
+        reference = common_sense(folder, graph)
+    drawings = (
+        partial(graph_picture.draw_graph, graph, (), _WORDS_DRAWN),
+        partial(pictures.draw_histogram, graph, reference),
+        partial(pictures.draw_history, History(stored), graph, (), reference),
+    )
+    return [plot._replace(draw=draw) for plot, draw in zip(named, drawings, strict=True)]

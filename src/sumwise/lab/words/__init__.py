@@ -1,0 +1,1 @@
+"""What the word-level models read: words, vocabularies, categories and dependency trees."""

@@ -1,1 +1,0 @@
-"""Solving on ONNX Runtime, without torch."""

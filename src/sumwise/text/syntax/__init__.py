@@ -1,5 +1,0 @@
-"""A dependency tree for each clause: from spaCy, or from a rule that needs no parser."""
-
-from sumwise.text.syntax.parser import ClauseParser, ParsingSettings
-
-__all__ = ["ClauseParser", "ParsingSettings"]

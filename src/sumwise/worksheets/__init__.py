@@ -1,0 +1,1 @@
+"""Users' files in; marks, tables and answer keys out."""
