@@ -7,6 +7,8 @@ from sumwise.text import chinese, english
 from sumwise.text.language import LANGUAGES, detect_language
 from sumwise.text.problem import MAX_CHARACTERS, MAX_QUANTITIES, Problem
 
+# Raised whenever a text may yield another `Problem` than before. A model folder records the one it was trained with.
+READING_VERSION = 1
 _READERS = {"en": english.read, "zh": chinese.read}
 
 
