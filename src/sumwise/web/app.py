@@ -18,6 +18,7 @@ from sumwise.solving.solver import OpenSolver
 from sumwise.web import page
 from sumwise.web.limits import AsciiJSON, Bounded, refusal
 from sumwise.web.schemas import AnsweredProblem, CheckedSolution, Fault, Problem, Problems, Solutions
+from sumwise.web.worksheet import reviewed_worksheet
 
 # Two, so that one long worksheet does not hold up every short request.
 _WORKERS = 2
@@ -84,7 +85,7 @@ def create_app(solver: OpenSolver) -> FastAPI:
     @app.post("/page/worksheet", include_in_schema=False)
     async def worksheet(name: str, request: Request) -> Response:
         content = await request.body()
-        return await respond(lambda: page.reviewed_worksheet(solver, name, content))
+        return await respond(lambda: reviewed_worksheet(solver, name, content))
 
     app.include_router(api)
     app.mount("/static", StaticFiles(directory=page.STATIC))
