@@ -3,12 +3,17 @@
 The names in `__all__` are the public interface. Every submodule is private, and may change in any release.
 """
 
+import os
 from typing import TYPE_CHECKING
 
 from sumwise.errors import ModelError, SumwiseError
 from sumwise.solving.solution import Solution, Solver
 
 __all__ = ["ModelError", "Solution", "Solver", "SumwiseError", "load", "solve"]
+
+# These libraries report on their use unless told not to, and read this as they are imported. It is set here, ahead of
+# every submodule, because others import them too: the ONNX exporter brings in ONNX Runtime.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 if TYPE_CHECKING:
     from sumwise.loading import load, solve

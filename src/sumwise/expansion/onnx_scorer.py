@@ -29,6 +29,9 @@ _THREADS = min(os.cpu_count() or 1, 8)
 # ONNX Runtime's way to ask for a thread on each core.
 _EVERY_CORE = 0
 
+# For a program that imported ONNX Runtime before sumwise could turn its telemetry off.
+onnxruntime.disable_telemetry_events()
+
 
 class _Graph:
     """Inputs are named by position, since a variant's graph may drop one that it does not use."""
