@@ -15,7 +15,7 @@ from sumwise.lab.data.catalog import open_data
 from sumwise.lab.data.equations.examples import to_example
 from sumwise.lab.data.rows import Row
 from sumwise.lab.evaluation.scoring import attempt, summarize
-from sumwise.lab.training.run import Order, train
+from sumwise.lab.training.run import RunOptions, train
 from sumwise.loading import solver_for
 from sumwise.solving.steps import printed_quantities
 
@@ -42,7 +42,7 @@ def main() -> None:
     for name in ("equations", "answers"):
         records = (record(row, with_equation=name == "equations") for row in mawps.rows("train"))
         (data := out / f"{name}.jsonl").write_text("".join(json.dumps(fields) + "\n" for fields in records))
-        train(Order(out / name, str(data), config=CONFIG, resume=True), print)
+        train(RunOptions(out / name, str(data), config=CONFIG, resume=True), print)
         scores = summarize(list(attempt(solver_for(ModelFolder(out / name)), mawps.rows("test"))))
         print(f"From {name}: {scores['correct']} of {scores['rows']} test rows, {scores['accuracy']:.1%}", flush=True)
 

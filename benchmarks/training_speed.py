@@ -40,7 +40,8 @@ def training_rate(architecture: str, minutes: float) -> tuple[float, int]:
     config = overlay(config, {"training": {"validation_rows": 1}})
     with tempfile.TemporaryDirectory() as folder:
         run.train(
-            run.Order(Path(folder), data, architecture, config=config, time_limit=60 * minutes, export=False), print
+            run.RunOptions(Path(folder), data, architecture, config=config, time_limit=60 * minutes, export=False),
+            print,
         )
         progress = read_state(Path(folder)).progress
     return progress.problems_seen / progress.seconds, progress.problems_seen

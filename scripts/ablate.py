@@ -69,7 +69,7 @@ def main() -> None:
     for name in sys.argv[4:] or STUDIES[recipe].variants:
         if not (scores := out / f"{name}.scores.json").exists():
             config = short_config(recipe, name, steps, sizes)
-            run.train(run.Order(out / name, recipe, config=config, resume=True, export=False), print)
+            run.train(run.RunOptions(out / name, recipe, config=config, resume=True, export=False), print)
             scores.write_text(json.dumps(summarize(list(attempt(solver_named(out / name), rows)))))
         result = json.loads(scores.read_text())
         by_source = ", ".join(f"{source} {tally['accuracy']:.1%}" for source, tally in result["by_source"].items())

@@ -11,7 +11,7 @@ from sumwise.lab.data.corpora.english import protected_translations
 from sumwise.lab.data.corpora.suite import SOURCES, all_rows
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.splits.cuts import cut
-from sumwise.lab.data.splits.near_duplicates import TwinIndex, common_words
+from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, common_words
 
 CUT_SIZES = {"gsm8k": 600, "math23k-en": 800}
 
@@ -25,7 +25,7 @@ def draw_suite(protected_ids: set[str]) -> dict[str, dict[str, str]]:
             rows = [row for row in rows if row.text.endswith("?")]  # the translation lost many questions
         if source in CUT_SIZES:
             rows, _ = cut(rows, CUT_SIZES[source])
-        halves = cut(join_twins(rows, common), len(rows) // 2)
+        halves = cut(join_near_duplicates(rows, common), len(rows) // 2)
         drawn[source] = {
             name: " ".join(row.id.partition(":")[2] for row in half)
             for name, half in zip(("validation", "test"), halves, strict=True)
@@ -33,12 +33,12 @@ def draw_suite(protected_ids: set[str]) -> dict[str, dict[str, str]]:
     return drawn
 
 
-def join_twins(rows: list[Row], common: frozenset[str]) -> list[Row]:
+def join_near_duplicates(rows: list[Row], common: frozenset[str]) -> list[Row]:
     """Give one story to all rows that a chain of near-duplicates links."""
-    index = TwinIndex([row.text for row in rows], common)
+    index = NearDuplicateIndex([row.text for row in rows], common)
     linked: dict[str, set[str]] = defaultdict(set)
     for row in rows:
-        linked[row.story] |= {rows[twin].story for twin in index.twins_of(row.text)}
+        linked[row.story] |= {rows[other].story for other in index.near_duplicates_of(row.text)}
     joined: dict[str, str] = {}
     for story in linked:
         waiting = [story]

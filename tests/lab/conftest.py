@@ -38,7 +38,7 @@ def toy_config(encoder):
 def trained(tmp_path_factory, toy_file, toy_config):
     """A folder that has learned the toy problems, with torch weights and ONNX graphs."""
     out = tmp_path_factory.mktemp("trained")
-    run.train(run.Order(out, str(toy_file), config=overlay(toy_config, {"training": {"epochs": 30}})), print)
+    run.train(run.RunOptions(out, str(toy_file), config=overlay(toy_config, {"training": {"epochs": 30}})), print)
     return out
 
 
@@ -47,11 +47,13 @@ def train(toy_file, toy_config, monkeypatch):
     """Train on the toy problems, skipping the slow export. Returns what was reported."""
     monkeypatch.setattr(run, "add_graphs", lambda folder: None)
 
-    def train(out, *, model=None, training=None, **order):
+    def train(out, *, model=None, training=None, **options):
         config = {"model": model or {}, "training": training or {}}
-        base = {"training": toy_config["training"]} if "start_from" in order else toy_config
+        base = {"training": toy_config["training"]} if "start_from" in options else toy_config
         lines = []
-        run.train(run.Order(out, **{"data": str(toy_file), "config": overlay(base, config), **order}), lines.append)
+        run.train(
+            run.RunOptions(out, **{"data": str(toy_file), "config": overlay(base, config), **options}), lines.append
+        )
         return "\n".join(lines)
 
     return train

@@ -13,17 +13,17 @@ from sumwise.lab.training.processes import Processes
 
 
 def train_all(folder):
-    shares, share = [], Processes.share
+    shards, shard = [], Processes.shard
 
-    def noted_share(self, batch):
-        shares.append([list(batch), list(share(self, batch))])
-        return shares[-1][1]
+    def noted_shard(self, batch):
+        shards.append([list(batch), list(shard(self, batch))])
+        return shards[-1][1]
 
-    Processes.share = noted_share
-    for order in json.loads((folder / "orders.json").read_text()):
-        run.train(run.Order(folder / order.pop("out"), **order, export=False), lambda line: print(line, flush=True))
+    Processes.shard = noted_shard
+    for job in json.loads((folder / "jobs.json").read_text()):
+        run.train(run.RunOptions(folder / job.pop("out"), **job, export=False), lambda line: print(line, flush=True))
         Processes().accelerator.wait_for_everyone()  # the next run may read what the first process is still writing
-    (folder / f"shares-{os.environ['RANK']}.json").write_text(json.dumps(shares))
+    (folder / f"shards-{os.environ['RANK']}.json").write_text(json.dumps(shards))
 
 
 loopback = {"rdzv_backend": "c10d", "rdzv_endpoint": "127.0.0.1:0", "local_addr": "127.0.0.1"}

@@ -32,7 +32,7 @@ def test_the_likeliest_expression_is_kept(quantities, answer, equation):
 
 
 @pytest.mark.parametrize(("quantities", "answer", "cause"), [([3, 5], 9973, "no short"), ([4, 2], 2, "several")])
-def test_a_row_is_skipped_rather_than_guessed(quantities, answer, cause):
+def test_a_row_is_skipped_rather_than_mislabelled(quantities, answer, cause):
     with pytest.raises(UnusableRow, match=cause):
         likeliest(list(map(Fraction, quantities)), Fraction(answer))
 

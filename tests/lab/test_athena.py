@@ -13,7 +13,7 @@ from sumwise.lab.data.sources.user_files import read_rows
 from sumwise.lab.models.athena import Athena
 from sumwise.lab.nn.blocks import Blocks
 from sumwise.lab.nn.encoder import EncoderSettings, PretrainedEncoder
-from sumwise.lab.nn.thoughts import Judge, LayerSettings, Merge
+from sumwise.lab.nn.thoughts import LayerSettings, Merge, ScoringHead
 from sumwise.lab.training.config import read_config
 from sumwise.settings import overlay
 from sumwise.text import read_problem
@@ -41,7 +41,7 @@ def test_merging_is_commutative():
 @pytest.mark.parametrize("seed", range(5))
 def test_attending_problem_by_problem_equals_one_mask(seed):
     chance = np.random.default_rng(seed)
-    judge = Judge(LayerSettings(width=8, inner_width=8, heads=2)).eval()
+    judge = ScoringHead(LayerSettings(width=8, inner_width=8, heads=2)).eval()
     memory_owners = np.concatenate([np.arange(6), chance.integers(6, size=14)])
     quantities = np.concatenate([np.zeros(6, int), 1 << chance.integers(3, size=14)])
     memory_mask = MemoryMask(chance.integers(1, 5, size=17), chance.integers(8, size=17), memory_owners, quantities)
@@ -62,16 +62,16 @@ def test_attending_problem_by_problem_equals_one_mask(seed):
 )
 @pytest.mark.parametrize("preset", [{}, read_config("athena-paper")["model"]], ids=["default", "paper"])
 def test_each_variant_learns_and_solves_a_batch_as_it_would_alone(build, preset, variant):
-    model, lessons = build(preset, {"expansion": variant, "layers": {"dropout": 0}})
+    model, instances = build(preset, {"expansion": variant, "layers": {"dropout": 0}})
     optimizer = torch.optim.AdamW(model.parameters(), 3e-3)
     for _ in range(120):
         optimizer.zero_grad()
-        model.train()(lessons).backward()
+        model.train()(instances).backward()
         optimizer.step()
-    together = [predictions[0] for predictions in model.eval().predict([lesson.tokens for lesson in lessons])]
-    assert [best.form for best in together] == [lesson.label.form for lesson in lessons]
-    alone = [model.predict([lesson.tokens])[0][0].share for lesson in lessons]
-    assert alone == pytest.approx([best.share for best in together], abs=1e-4)
+    together = [predictions[0] for predictions in model.eval().predict([instance.tokens for instance in instances])]
+    assert [best.form for best in together] == [instance.label.form for instance in instances]
+    alone = [model.predict([instance.tokens])[0][0].probability for instance in instances]
+    assert alone == pytest.approx([best.probability for best in together], abs=1e-4)
 
 
 def test_learns_to_round_up_and_to_believe_in_no_answer_where_there_is_none(build, toy_file):
@@ -80,27 +80,27 @@ def test_learns_to_round_up_and_to_believe_in_no_answer_where_there_is_none(buil
         Row("up", "Bo fills bags of 8 with 50 figs. How many bags?", "toys", "up", None, parse_infix("ceil(50 / 8)")),
         Row("none", "Di has 4 pens and 9 cups. How many figs?", "toys", "none", unanswerable="unrelated"),
     ]
-    model, lessons = build({"expansion": {"transforms": ["negate", "invert", "ceil"]}}, rows=rows)
+    model, instances = build({"expansion": {"transforms": ["negate", "invert", "ceil"]}}, rows=rows)
     optimizer = torch.optim.AdamW(model.parameters(), 3e-3)
     for _ in range(120):
         optimizer.zero_grad()
-        model.train()(lessons).backward()
+        model.train()(instances).backward()
         optimizer.step()
     *_, rounded, unanswered = (
-        predictions[0] for predictions in model.eval().predict([lesson.tokens for lesson in lessons])
+        predictions[0] for predictions in model.eval().predict([instance.tokens for instance in instances])
     )
-    assert (rounded.form, rounded.share > 0.5) == (("ceil", ("n", 1), ("n", 0)), True)
-    assert unanswered.share < 0.1
-    assert model(lessons[-1:]).isfinite()
+    assert (rounded.form, rounded.probability > 0.5) == (("ceil", ("n", 1), ("n", 0)), True)
+    assert unanswered.probability < 0.1
+    assert model(instances[-1:]).isfinite()
 
 
 @pytest.mark.parametrize("workers", [2, 3])
 def test_workers_give_the_same_loss_as_one_process(build, toy_file, workers):
     none = Row("none", "Di has 4 pens and 9 cups. How many figs?", "toys", "none", unanswerable="unrelated")
-    model, lessons = build({"expansion": {"usage_hints": True}}, rows=[*read_rows(toy_file)[::8], none])
-    batches = [lessons, lessons[:1], lessons[::-1]]
+    model, instances = build({"expansion": {"usage_hints": True}}, rows=[*read_rows(toy_file)[::8], none])
+    batches = [instances, instances[:1], instances[::-1]]
     alone = [model.eval()(batch).item() for batch in batches]
-    with model.helped_by(workers):
+    with model.with_workers(workers):
         assert [model(batch).item() for batch in batches] == alone
 
 
@@ -112,13 +112,13 @@ def test_transforms_can_be_added_to_a_trained_model_and_dropped(trained):
 
 
 def test_the_papers_loss_is_the_mean_over_candidates_and_accepted_thoughts(build):
-    model, lessons = build(read_config("athena-paper")["model"], {})
+    model, instances = build(read_config("athena-paper")["model"], {})
     for judge in (model.reason, model.answer):
         torch.nn.init.zeros_(judge.score.weight)
         torch.nn.init.ones_(judge.score.bias)
     # a - b has 22 candidates, of which 4 are reasonable and accepted, and 1 is the answer.
     positive, negative = torch.nn.functional.softplus(torch.tensor([-1.0, 1.0]))
-    torch.testing.assert_close(model([lessons[2]]), (5 * positive + 21 * negative) / 26)
+    torch.testing.assert_close(model([instances[2]]), (5 * positive + 21 * negative) / 26)
 
 
 def test_constants_and_depth_come_from_the_training_rows(build, tmp_path):
@@ -126,9 +126,9 @@ def test_constants_and_depth_come_from_the_training_rows(build, tmp_path):
         {"text": "How many cents are $3?", "equation": "3 * 100"},
         {"text": "How many dollars are 40 cents and 7 cents?", "equation": "(40 + 7) * 0.01"},
     ]
-    model, lessons = build(rows=read_rows(toys.write_jsonl(tmp_path / "a.jsonl", rows)))
+    model, instances = build(rows=read_rows(toys.write_jsonl(tmp_path / "a.jsonl", rows)))
     assert (model.settings.expansion.constants, model.settings.expansion.max_depth) == (("100",), 4)
-    model(lessons).backward()
+    model(instances).backward()
     assert model.constants.grad.abs().sum() > 0
 
 
@@ -161,8 +161,8 @@ def test_each_kind_of_number_starts_as_a_copy_of_the_mask(encoder):
 @pytest.mark.parametrize(("numbers", "spared"), [((2, 2), True), ((5, 3), False)])
 def test_another_way_to_the_answers_value_can_be_spared(build, numbers, spared):
     row = Row("a", "Di has {} pens and gets {}. How many?".format(*numbers), "toys", "a", None, parse_infix("n0 + n1"))
-    (plain, lessons), (sparing, _) = (build({"teaching": {"spare_equals": on}}, rows=[row]) for on in (False, True))
-    assert (plain.eval()(lessons) != sparing.eval()(lessons)) == spared
+    (plain, instances), (sparing, _) = (build({"teaching": {"spare_equals": on}}, rows=[row]) for on in (False, True))
+    assert (plain.eval()(instances) != sparing.eval()(instances)) == spared
 
 
 def test_a_pruned_vocabulary_keeps_its_vectors_and_reads_any_word(encoder):

@@ -10,14 +10,14 @@ import pytest
 from sumwise.errors import UnusableRow
 from sumwise.expr import to_infix
 from sumwise.lab.data.catalog import holds_protected_rows, open_data
-from sumwise.lab.data.corpora.chinese import without_twins
+from sumwise.lab.data.corpora.chinese import without_near_duplicates
 from sumwise.lab.data.corpora.incomplete import incomplete_rows
 from sumwise.lab.data.equations.examples import to_example
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources import formats, public
 from sumwise.lab.data.sources.labels import parse_equation, value_of
 from sumwise.lab.data.splits.cuts import story_of
-from sumwise.lab.data.splits.near_duplicates import ChineseTwinIndex
+from sumwise.lab.data.splits.near_duplicates import ChineseNearDuplicateIndex
 from sumwise.text import read_problem
 
 CONSTANTS = [Fraction(value) for value in ("1", "2", "10", "60", "100", "1000", "3.14")]
@@ -95,17 +95,17 @@ def test_a_story_is_the_same_whatever_its_numbers_spacing_or_question():
     assert story_of("一项工程，甲做几天？") != story_of("一项工程，乙做几天？")
 
 
-def test_twins_share_their_wording_or_their_story():
-    index = ChineseTwinIndex(["一辆汽车3小时行180千米，每小时行多少千米？", STORY + "梨树有多少棵？"])
-    assert index.twins_of("一辆货车4小时行200千米，每小时行多少千米？") == [0]
-    assert index.twins_of("王家" + STORY + "照这样看两种果木合起来的总数究竟能够达到几何呢？") == [1]
-    assert index.twins_of("妈妈买了3千克苹果，每千克6元，一共多少元？") == []
+def test_near_duplicates_share_their_wording_or_their_story():
+    index = ChineseNearDuplicateIndex(["一辆汽车3小时行180千米，每小时行多少千米？", STORY + "梨树有多少棵？"])
+    assert index.near_duplicates_of("一辆货车4小时行200千米，每小时行多少千米？") == [0]
+    assert index.near_duplicates_of("王家" + STORY + "照这样看两种果木合起来的总数究竟能够达到几何呢？") == [1]
+    assert index.near_duplicates_of("妈妈买了3千克苹果，每千克6元，一共多少元？") == []
 
 
-def test_twins_and_repeats_are_dropped():
+def test_near_duplicates_and_repeats_are_dropped():
     kept = ["每支笔1.5元，买4支要多少元？", "每支笔15元，买4支要多少元？"]
     rows = [row_of(text) for text in (STORY + "一共有多少棵？", *kept, "每支笔１.５元, 买4支要多少元")]
-    assert [row.text for row in without_twins(rows, [row_of(STORY + "梨树有多少棵？")])] == kept
+    assert [row.text for row in without_near_duplicates(rows, [row_of(STORY + "梨树有多少棵？")])] == kept
 
 
 def test_only_a_needed_fact_is_taken_out():
@@ -117,10 +117,10 @@ def test_only_a_needed_fact_is_taken_out():
 
 
 def test_texts_without_an_answer_are_chinese_and_a_fifth_is_held_out():
-    taught, held_out = map(open_data("unanswerable-zh").rows, ("train", "validation"))
-    assert len(held_out) == len(taught + held_out) // 5
-    assert all(row.unanswerable for row in taught + held_out)
-    assert not {row.text for row in taught} & {row.text for row in held_out}
+    training, held_out = map(open_data("unanswerable-zh").rows, ("train", "validation"))
+    assert len(held_out) == len(training + held_out) // 5
+    assert all(row.unanswerable for row in training + held_out)
+    assert not {row.text for row in training} & {row.text for row in held_out}
 
 
 def test_the_public_sets_hold_protected_rows_and_the_corpus_does_not():
@@ -140,10 +140,10 @@ def test_benchmarks_have_their_published_sizes(public_data, name, sizes):
 
 def test_the_corpus_shares_nothing_with_the_suite_and_the_cuts_stay_put(public_data):
     training, validation, test = map(open_data("chinese").rows, ("train", "validation", "test"))
-    index = ChineseTwinIndex([row.text for row in validation + test])
-    assert not [row.id for row in training if index.twins_of(row.text)]
-    protected = ChineseTwinIndex([row.text for row in test])
-    assert not [row.id for row in validation if row.source == "ape210k" and protected.twins_of(row.text)]
+    index = ChineseNearDuplicateIndex([row.text for row in validation + test])
+    assert not [row.id for row in training if index.near_duplicates_of(row.text)]
+    protected = ChineseNearDuplicateIndex([row.text for row in test])
+    assert not [row.id for row in validation if row.source == "ape210k" and protected.near_duplicates_of(row.text)]
     # Released models trained on the rest of Ape210K, so other cuts would no longer be held out from them.
     ids = " ".join(row.id for row in validation + test if row.source == "ape210k")
     assert hashlib.sha256(ids.encode()).hexdigest()[:16] == "aea64a38882aa73f"

@@ -32,7 +32,9 @@ def small_config(architecture, encoder):
 def folder(request, tmp_path, toy_file, encoder):
     if request.param == "athena":  # other tests need it trained too
         return request.getfixturevalue("trained")
-    run.train(run.Order(tmp_path, str(toy_file), request.param, config=small_config(request.param, encoder)), print)
+    run.train(
+        run.RunOptions(tmp_path, str(toy_file), request.param, config=small_config(request.param, encoder)), print
+    )
     return tmp_path
 
 
@@ -44,5 +46,5 @@ def test_it_overfits_and_once_reloaded_solves_alike_alone_or_in_a_batch(folder):
         (alone,) = solver.attempt([text])
         assert alone.solution.expression == batched.solution.expression
         # By ratio, since padding that leaks in hardly moves a chance that is near 1.
-        shares = [[prediction.share for prediction in attempt.predictions] for attempt in (alone, batched)]
-        assert shares[0] == pytest.approx(shares[1], rel=1e-3)
+        probabilities = [[prediction.probability for prediction in attempt.predictions] for attempt in (alone, batched)]
+        assert probabilities[0] == pytest.approx(probabilities[1], rel=1e-3)

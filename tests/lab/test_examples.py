@@ -12,7 +12,7 @@ from sumwise.lab.data.rows import Row, is_right
 from sumwise.lab.data.sources import gsm8k
 from sumwise.lab.data.sources.labels import parse_answer, parse_equation
 from sumwise.lab.data.splits.cuts import cut, story_of
-from sumwise.lab.data.splits.near_duplicates import TwinIndex, common_words
+from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, common_words
 
 CONSTANTS = [Fraction(value) for value in (1, 2, 60, 100)]
 
@@ -101,9 +101,11 @@ def test_a_cut_keeps_stories_together_whatever_the_row_order():
 def test_near_duplicates_ignore_names_numbers_and_case():
     text = "Zed picked 14 plums and he gave 3 to Yan. How many plums does Zed have now?"
     other = "A bus holds 40 people. How many people do 3 buses hold?"
-    index = TwinIndex([other, text], common_words([text, other, "how"]))
-    assert index.twins_of("ola picked 9.5 plums and she gave 2 to pia . how many plums does ola have left ?") == [1]
-    assert index.twins_of("Zed has 14 hens. How many legs?") == []
+    index = NearDuplicateIndex([other, text], common_words([text, other, "how"]))
+    assert index.near_duplicates_of(
+        "ola picked 9.5 plums and she gave 2 to pia . how many plums does ola have left ?"
+    ) == [1]
+    assert index.near_duplicates_of("Zed has 14 hens. How many legs?") == []
 
 
 def test_every_written_problem_checks_out():

@@ -36,7 +36,7 @@ def answers(folder, texts=TEXTS):
 
 def train(out, data, architecture, model, start_from=None, **training):
     config = {"model": model, "training": toys.QUICK_TRAINING | {"epochs": 1, "warmup_steps": 0} | training}
-    run.train(run.Order(out, str(data), architecture, start_from and str(start_from), config), print)
+    run.train(run.RunOptions(out, str(data), architecture, start_from and str(start_from), config), print)
     return models.restore(ModelFolder(out))
 
 

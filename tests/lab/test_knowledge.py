@@ -152,7 +152,7 @@ def test_a_font_installed_after_the_first_picture_is_found(tmp_path, monkeypatch
 
 def test_an_operator_starts_near_the_words_that_predict_it(tmp_path, toy_file):
     config = toys.tree_config("cogsolver", {"words": {"width": 128}}, epochs=1)
-    run.train(run.Order(tmp_path, str(toy_file), "cogsolver", config=config), print)
+    run.train(run.RunOptions(tmp_path, str(toy_file), "cogsolver", config=config), print)
     stored = StoredKnowledge.read(ModelFolder(tmp_path))
     untrained = graph.KnowledgeGraph(stored.legend, stored.history[0])
     for operator, (story, _) in zip("+-*/", toys.STORIES, strict=True):

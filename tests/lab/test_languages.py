@@ -55,7 +55,7 @@ def chinese_model(tmp_path_factory, chinese_encoder, chinese_file):
     config = {"model": model, "training": toys.QUICK_TRAINING | {"epochs": 1}}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(run, "add_graphs", lambda folder: None)  # slow, and the bundled model has graphs
-        run.train(run.Order(out, chinese_file, config=config), print)
+        run.train(run.RunOptions(out, chinese_file, config=config), print)
     return out
 
 

@@ -84,19 +84,19 @@ def test_hms_attends_to_clauses_and_then_to_the_words_in_each(untrained):
     reader, encoded = hms.decoder.reader, encode(hms)
     memory, goals, _ = hms.decoder.start(encoded)
     clauses, context = encoded.clauses[0], 0
-    for number, share in enumerate(reader.clauses(goals[0], reader.clauses.key(clauses)).softmax(0)):
+    for number, weight in enumerate(reader.clauses(goals[0], reader.clauses.key(clauses)).softmax(0)):
         words = encoded.words[encoded.batch.clauses == number]
-        context += share * (clauses[number] + reader.words(goals[0], reader.words.key(words)).softmax(0) @ words)
+        context += weight * (clauses[number] + reader.words(goals[0], reader.words.key(words)).softmax(0) @ words)
     assert len(clauses) == 4
     torch.testing.assert_close(reader.read(memory, goals).context[0], context)
 
 
 def test_athena_judges_later_thoughts_against_the_earlier_ones_that_it_accepted(untrained):
-    """The premise grows: the same weights, made to keep the first one, score the same lesson otherwise."""
+    """The premise grows: the same weights, made to keep the first one, score the same instance otherwise."""
     athena, unchanging = (untrained("athena", expansion={"reasoning": mode}) for mode in ("full", "no_update"))
     assert athena.settings == untrained("athena").settings
-    lessons = [athena.prepare(row("(2 + 3) * 5"))]
-    assert differ(athena(lessons), unchanging(lessons))
+    instances = [athena.prepare(row("(2 + 3) * 5"))]
+    assert differ(athena(instances), unchanging(instances))
 
 
 def test_graph2tree_knows_which_number_is_the_larger_and_which_words_go_with_it(untrained):
@@ -154,17 +154,17 @@ def test_ka_s2t_makes_a_goal_from_states_that_have_passed_over_the_tree_so_far(u
 @pytest.mark.parametrize("architecture", ["graph2tree", "ka-s2t"])
 def test_a_batch_of_gold_trees_is_scored_as_decoding_each_alone_does(untrained, architecture):
     model = untrained(architecture)
-    lessons, golds = [model.prepare(one) for one in ROWS], [model.symbols.prefix(model.read(r)[1].gold) for r in ROWS]
-    alone = [model.growing_trees(model.decoder, model.encode([lesson.tokens])) for lesson in lessons]
-    assert model(lessons).item() == pytest.approx(-sum(map(follow, alone, golds)) / sum(map(len, golds)), abs=1e-9)
+    instances, golds = [model.prepare(one) for one in ROWS], [model.symbols.prefix(model.read(r)[1].gold) for r in ROWS]
+    alone = [model.growing_trees(model.decoder, model.encode([instance.tokens])) for instance in instances]
+    assert model(instances).item() == pytest.approx(-sum(map(follow, alone, golds)) / sum(map(len, golds)), abs=1e-9)
 
 
 @pytest.mark.parametrize("loss", ["softmax", "gap"])
 def test_deductreasoner_scores_every_pair_of_a_pool_that_each_result_joins_and_refreshes(untrained, loss):
     model = untrained("deductreasoner", loss=loss, symbols={"beam": 1})
-    layers, lessons, losses = model.reasoner, [model.prepare(ROWS[2]), model.prepare(ROWS[-1])], []
+    layers, instances, losses = model.reasoner, [model.prepare(ROWS[2]), model.prepare(ROWS[-1])], []
     relate = torch.cat([layers.first.weight, layers.second.weight, layers.product.weight], dim=1)
-    for tokens, steps in lessons:
+    for tokens, steps in instances:
         states = model.encoder(torch.tensor([tokens.ids]), torch.ones(1, len(tokens.ids)))[0]
         pool = [*model.constants, *model.projection(states[tokens.quantity_positions])]
         for step in steps:
@@ -177,7 +177,7 @@ def test_deductreasoner_scores_every_pair_of_a_pool_that_each_result_joins_and_r
             scores, result = torch.cat(scores).flatten(), results[step // 2]
             losses.append((scores.max() if loss == "gap" else scores.logsumexp(0)) - scores[step])
             pool = [result, *(layers.rationalizer(item, result) for item in pool)]
-    torch.testing.assert_close(model(lessons), sum(losses) / 2)
+    torch.testing.assert_close(model(instances), sum(losses) / 2)
 
 
 def test_deductreasoner_works_a_repeated_part_once_and_reads_its_steps_back(untrained):

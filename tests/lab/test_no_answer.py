@@ -80,11 +80,11 @@ def test_the_threshold_rises_until_few_texts_without_an_answer_pass(question, so
     assert (calibration == validate(model, answerable)[1]) == (not solved)
 
 
-def test_held_out_texts_share_no_story_with_those_taught():
-    taught, held_out = map(open_data("unanswerable").rows, ("train", "validation"))
-    assert all(row.unanswerable for row in taught + held_out)
+def test_held_out_texts_share_no_story_with_the_training_ones():
+    training, held_out = map(open_data("unanswerable").rows, ("train", "validation"))
+    assert all(row.unanswerable for row in training + held_out)
     assert len(held_out) > 200
-    assert not {row.story for row in taught} & {row.story for row in held_out}
+    assert not {row.story for row in training} & {row.story for row in held_out}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or torch.accelerator.is_available(), reason="the two processes fork, and run on the CPU"
 )
 
-# Two stories in three have longer equations, so that the processes' shares of a batch differ in their terms.
+# Two stories in three have longer equations, so that the processes' shards of a batch differ in their terms.
 ROWS = [
     row | {"equation": row["equation"] + " + 7" * (number % 3), "text": "Add 7. " + row["text"]}
     for number, row in enumerate(toys.problems()[::5])
@@ -27,7 +27,7 @@ TRAINING = {"epochs": 2, "batch_size": 5, "group_by_length": False}
 
 
 @pytest.fixture(scope="module")
-def orders(tmp_path_factory, toy_config):
+def jobs(tmp_path_factory, toy_config):
     data = str(toys.write_jsonl(tmp_path_factory.mktemp("data") / "rows.jsonl", ROWS))
     without_chance = {"layers": {"dropout": 0}, "teaching": {"hint_dropout": 0}}
     configs = {
@@ -39,11 +39,11 @@ def orders(tmp_path_factory, toy_config):
 
 
 @pytest.fixture(scope="module")
-def launched(tmp_path_factory, orders):
+def launched(tmp_path_factory, jobs):
     folder = tmp_path_factory.mktemp("launched")
-    sittings = [{"out": name, **order} for name, order in orders.items()]
-    sittings += [{"out": "resumed", **orders["dropout"], "time_limit": 0}, {"out": "resumed", "resume": True}]
-    (folder / "orders.json").write_text(json.dumps(sittings))
+    sittings = [{"out": name, **job} for name, job in jobs.items()]
+    sittings += [{"out": "resumed", **jobs["dropout"], "time_limit": 0}, {"out": "resumed", "resume": True}]
+    (folder / "jobs.json").write_text(json.dumps(sittings))
     command = [sys.executable, Path(__file__).with_name("launched.py"), folder]
     settings = {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
     done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=300)
@@ -57,8 +57,8 @@ def losses(out):
 
 
 @pytest.mark.parametrize("name", ["athena", "cogsolver"])
-def test_two_processes_have_the_loss_of_one_at_every_step(launched, orders, tmp_path, name):
-    run.train(run.Order(tmp_path, **orders[name], export=False), print)
+def test_two_processes_have_the_loss_of_one_at_every_step(launched, jobs, tmp_path, name):
+    run.train(run.RunOptions(tmp_path, **jobs[name], export=False), print)
     assert len(losses(tmp_path)) == 6
     assert losses(launched / name) == pytest.approx(losses(tmp_path), rel=1e-4)
     alone, shared = (ModelFolder(out).manifest.training[-1] for out in (tmp_path, launched / name))
@@ -67,7 +67,7 @@ def test_two_processes_have_the_loss_of_one_at_every_step(launched, orders, tmp_
 
 
 def test_each_row_of_a_batch_goes_to_one_process(launched):
-    first, second = (json.loads((launched / f"shares-{rank}.json").read_text()) for rank in (0, 1))
+    first, second = (json.loads((launched / f"shards-{rank}.json").read_text()) for rank in (0, 1))
     assert {len(batch) for batch, _ in first} == {1, 5}
     for (batch, one), (same_batch, other) in zip(first, second, strict=True):
         assert batch == same_batch

@@ -16,7 +16,7 @@ from sumwise.lab.data.sources.public import ATHENA
 from sumwise.lab.evaluation.scoring import attempt
 from sumwise.lab.experiments import catalog, counts, page, probes, summary
 from sumwise.lab.experiments.estimate import estimates
-from sumwise.lab.experiments.planning import Wishes, plan
+from sumwise.lab.experiments.planning import PlanOptions, plan
 from sumwise.lab.experiments.stored import Attention, Store, Tally
 from sumwise.lab.knowledge import pictures
 from sumwise.lab.training import checkpoint, loop
@@ -119,17 +119,17 @@ def test_a_wrong_call_is_one_line(sumwise, arguments, message):
 
 
 def test_the_core_experiments_take_ten_hours_and_share_their_runs():
-    runs = plan(catalog.experiments_named(["core"]), Wishes("two-core"))
+    runs = plan(catalog.experiments_named(["core"]), PlanOptions("two-core"))
     minutes = {(run.variant.name, run.data): run.config["training"]["minutes"] for run in runs}
     assert len(minutes) == len(runs)
     assert 540 <= sum(minutes.values()) <= 600
     assert minutes["athena-base", "svamp"] == minutes["deductreasoner-base", "svamp"] == 90
     assert len({run.variant.architecture for run in runs if run.data == "mawps-2373/0"}) == 12
-    assert all(plan([one], Wishes("two-core")) for one in catalog.EXPERIMENTS.values() if not one.count)
+    assert all(plan([one], PlanOptions("two-core")) for one in catalog.EXPERIMENTS.values() if not one.count)
 
 
 def test_the_paper_preset_runs_every_fold_and_seed_at_the_papers_size():
-    runs = plan(catalog.experiments_named(["athena-table-7"]), Wishes("paper", only=["athena-question-*:mawps"]))
+    runs = plan(catalog.experiments_named(["athena-table-7"]), PlanOptions("paper", only=["athena-question-*:mawps"]))
     assert len({run.key for run in runs}) == 2 * 5 * 5
     large = next(run.config for run in runs if run.variant.size == "large")
     assert (large["model"]["encoder"]["name"], large["training"]["learning_rate"]) == ("FacebookAI/roberta-large", 7e-6)
@@ -145,15 +145,15 @@ def test_every_cell_of_an_architecture_has_settings_that_it_accepts(preset):
         if variant.architecture in models._ARCHITECTURES
         and (preset == "two-core" or (not variant.is_reduced and variant.paper_preset in (None, *_PRESETS)))
     ]
-    for run in plan(catalog.experiments_named(["all"]), Wishes(preset, only, folds=[0], seeds=[0])):
+    for run in plan(catalog.experiments_named(["all"]), PlanOptions(preset, only, folds=[0], seeds=[0])):
         architecture = models.architecture(run.variant.architecture)
         settings_type = getattr(architecture, "settings_type", None) or architecture.__annotations__["settings"]
         assert settings_type.parse(run.config.get("model", {}), str(run))
 
 
 def test_the_estimate_follows_the_speed_of_finished_runs(store, mirror, tmp_path):
-    (run,) = plan([catalog.EXPERIMENTS["athena-table-2"]], Wishes("paper", ["gts:svamp"], seeds=[7]))
-    assert estimates([run], Store(tmp_path / "empty"))[0].is_guess
+    (run,) = plan([catalog.EXPERIMENTS["athena-table-2"]], PlanOptions("paper", ["gts:svamp"], seeds=[7]))
+    assert estimates([run], Store(tmp_path / "empty"))[0].is_rough
     timed = next(iter(store.runs.values())).model_copy(update={"variant": "gts", "minutes": 2, "problems_seen": 36})
     store.add(timed)
     assert estimates([run], store) == [(80 * 18 / 18, False)]  # 80 epochs of 18 rows, at 18 rows a minute

@@ -190,7 +190,7 @@ def test_only_an_uneven_division_is_rounded(quantities, offered):
     assert {thought.form[0]: thought.value for thought in of_quotient} == offered
 
 
-def test_only_algebraic_identity_teaches_other_orders():
+def test_only_algebraic_identity_accepts_other_orders():
     gold, other = parse_infix("n0 - n1 - n2"), to_form(parse_infix("n1 + n2"))
     assert other in to_target(gold, ExpansionSettings()).reasonable
     assert other not in to_target(gold, PAPER).reasonable

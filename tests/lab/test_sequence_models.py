@@ -48,10 +48,10 @@ def tokens_of(model, equation):
     return torch.tensor([model.notation.write(parse_infix(equation))])
 
 
-def train(out, rows, architecture, model=None, passes=10, **order):
+def train(out, rows, architecture, model=None, passes=10, **options):
     data = toys.write_jsonl(out.with_suffix(".jsonl"), rows)
     config = toys.tree_config("gts", model, mix={data.name: passes}, encoder_learning_rate=3e-3)
-    run.train(run.Order(out, str(data), architecture, config=config, **order), print)
+    run.train(run.RunOptions(out, str(data), architecture, config=config, **options), print)
     return api.load(out)
 
 
@@ -91,9 +91,9 @@ def test_all_but_dns_attend_to_the_words(architecture):
     assert torch.equal(seen, blind) == (architecture == "dns")
 
 
-def test_math_en_is_taught_one_form_of_each_equation():
+def test_math_en_trains_on_one_form_of_each_equation():
     zeros = "Ada has 3 pens, 5 cups and 0 figs. How many?"
-    taught = {
+    targets = {
         row("7 + (5 + 3)"): "n0 n1 + n2 +",
         row("7 - 3 + 5"): "n1 n0 - n2 +",
         row("3 * 5 + 3 * 7"): "n0 n1 n2 + *",
@@ -106,9 +106,9 @@ def test_math_en_is_taught_one_form_of_each_equation():
         row("3 / (5 / 7 + 7)"): "n0 n1 n2 / n2 + /",
         row("3 * 0 / (5 + 0 * 0)", zeros): "n0 n2 * n1 n2 n2 * + /",
     }
-    model = untrained("math-en", list(taught))
-    model.read_ahead(list(taught))
-    assert [to_postfix(model.notation.read(model.prepare(one).label)) for one in taught] == list(taught.values())
+    model = untrained("math-en", list(targets))
+    model.read_ahead(list(targets))
+    assert [to_postfix(model.notation.read(model.prepare(one).label)) for one in targets] == list(targets.values())
 
 
 @pytest.mark.parametrize(

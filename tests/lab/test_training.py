@@ -143,7 +143,7 @@ def test_training_goes_on_from_a_model_and_inherits_its_history(train, trained, 
 
 
 def test_training_on_keeps_the_starting_weights_if_they_validate_best(train, trained, tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "_TELLING_ROWS", 1)
+    monkeypatch.setattr(loop, "_ENOUGH_VALIDATION_ROWS", 1)
     report = train(tmp_path, start_from=str(trained), training={"learning_rate": 3.0}, time_limit=0)
     assert "has not beaten the starting weights" in report
     assert ModelFolder(tmp_path).manifest.files["weights"] == ModelFolder(trained).manifest.files["weights"]
@@ -197,7 +197,7 @@ def test_a_run_in_bfloat16_resumes_exactly(train, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("order", "cause"),
+    ("options", "cause"),
     [
         ({"training": {"epoch": 3}}, "training.epoch: unknown key"),
         ({"model": {"layers": {"widht": 3}}}, "layers.widht: unknown key"),
@@ -207,22 +207,22 @@ def test_a_run_in_bfloat16_resumes_exactly(train, tmp_path, monkeypatch):
         ({"data": None, "resume": True}, "no checkpoint to resume"),
     ],
 )
-def test_a_wrong_order_is_refused_before_anything_is_written(train, tmp_path, order, cause):
+def test_wrong_options_are_refused_before_anything_is_written(train, tmp_path, options, cause):
     with pytest.raises(SumwiseError, match=cause):
-        train(tmp_path / "out", **order)
+        train(tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
 
 
 def test_a_run_is_never_overwritten_or_resumed_as_something_else(train, tmp_path):
     out, other = tmp_path / "out", toys.write_jsonl(tmp_path / "a.jsonl", toys.problems()[:30])
     train(out, time_limit=0)
-    for order, cause in [
+    for options, cause in [
         ({}, "Add --resume"),
         ({"resume": True, "training": {"seed": 5}}, "keeps its settings"),
         ({"resume": True, "data": str(other)}, "data has changed"),
     ]:
         with pytest.raises(SumwiseError, match=cause):
-            train(out, **order)
+            train(out, **options)
     with pytest.raises(SumwiseError, match=r"fixed by the weights.*layers\.heads"):
         train(tmp_path / "next", start_from=str(out), model={"layers": {"heads": 4}})
 
@@ -235,7 +235,7 @@ def test_step_decay_stops_when_averaging_starts():
 
 def test_a_mix_gives_every_row_its_turn():
     schedule = Schedule(TrainingSettings(mix={"a": 0.25, "b": 1.5}), {"a": range(8), "b": [8, 9]}, [1] * 10)
-    seen = Counter(lesson for epoch in range(4) for batch in schedule.batches(epoch) for lesson in batch)
+    seen = Counter(instance for epoch in range(4) for batch in schedule.batches(epoch) for instance in batch)
     assert seen == dict.fromkeys(range(8), 1) | {8: 6, 9: 6}
 
 

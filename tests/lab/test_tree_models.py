@@ -34,9 +34,9 @@ def answers(folder, texts=TEXTS):
     return [solution.answer for solution in api.load(folder).solve(texts)]
 
 
-def train(out, data, architecture, config, **order):
+def train(out, data, architecture, config, **options):
     lines = []
-    run.train(run.Order(out, str(data), architecture, config=config, **order), lines.append)
+    run.train(run.RunOptions(out, str(data), architecture, config=config, **options), lines.append)
     return "\n".join(lines)
 
 

@@ -50,24 +50,24 @@ def untrained(architecture, settings=None):
 @pytest.mark.parametrize(("architecture", "settings"), VARIANTS)
 @torch.no_grad()
 def test_training_in_waves_scores_a_tree_as_decoding_it_alone_does(architecture, settings):
-    model, lessons = untrained(architecture, settings)
+    model, instances = untrained(architecture, settings)
     losses = []
-    for row, lesson in zip(ROWS, lessons, strict=True):
-        trees = GrowingTrees(model.decoder, model.encode([lesson.tokens]))
+    for row, instance in zip(ROWS, instances, strict=True):
+        trees = GrowingTrees(model.decoder, model.encode([instance.tokens]))
         for symbol in model.symbols.prefix(model.read(row)[1].gold):
             predicted = trees.predict()[0]
             assert predicted.exp().sum() <= 1 + 1e-9
             losses.append(-predicted[symbol].item())
             has_ended = trees.advance(torch.tensor([0]), torch.tensor([symbol]))
         assert has_ended
-    assert model.teach(lessons).symbol_loss().item() == pytest.approx(sum(losses) / len(losses), abs=1e-9)
+    assert model.teacher_force(instances).symbol_loss().item() == pytest.approx(sum(losses) / len(losses), abs=1e-9)
 
 
 @pytest.mark.parametrize("architecture", ["gts", "hms", "cogsolver"])
 def test_a_beam_does_not_depend_on_its_batch(architecture):
-    model, lessons = untrained(architecture, {"symbols": {"beam": 12}})
+    model, instances = untrained(architecture, {"symbols": {"beam": 12}})
     model.symbols.max_length = 7
-    batch = [lesson.tokens for lesson in lessons]
+    batch = [instance.tokens for instance in instances]
     for tokens, together in zip(batch, model.decode(batch), strict=True):
         (alone,) = model.decode([tokens])
         assert [one.symbols for one in alone] == [one.symbols for one in together]
@@ -77,8 +77,8 @@ def test_a_beam_does_not_depend_on_its_batch(architecture):
 
 @torch.no_grad()
 def test_the_encoder_reads_clause_by_clause_and_up_each_tree():
-    model, lessons = untrained("hms")
-    encoder, tokens = model.word_encoder, lessons[0].tokens
+    model, instances = untrained("hms")
+    encoder, tokens = model.word_encoder, instances[0].tokens
     gru, state, words = nn.GRU(16, 16, 2, bidirectional=True).double(), None, []
     for suffix, layers in (("", encoder.words.forwards), ("_reverse", encoder.words.backwards)):
         for depth, layer in enumerate(layers):
@@ -99,15 +99,15 @@ def test_the_encoder_reads_clause_by_clause_and_up_each_tree():
 
     roots = torch.stack([up_to(word) for word, head in enumerate(tokens.heads) if word == head])
     roots += encoder.positions[: len(roots)]
-    encoded = model.encode([lesson.tokens for lesson in lessons])
+    encoded = model.encode([instance.tokens for instance in instances])
     torch.testing.assert_close(encoded.words[0, : len(words)], torch.stack(words))
     torch.testing.assert_close(encoded.problem[0], fuse(encoder.clauses, roots[-1], roots))
 
 
 @torch.no_grad()
 def test_the_knowledge_aware_module_follows_its_formulas():
-    model, lessons = untrained("cogsolver", {"store": {"word_threshold": 0.5, "operator_threshold": 0.22}})
-    reader, encoded = model.decoder.reader, model.encode([lessons[2].tokens])
+    model, instances = untrained("cogsolver", {"store": {"word_threshold": 0.5, "operator_threshold": 0.22}})
+    reader, encoded = model.decoder.reader, model.encode([instances[2].tokens])
     memory, goals, _ = model.decoder.start(encoded)
     h, o, q, (_, ww, arcs, wo) = memory.words[0], memory.operators[0], goals[0], (e[0] for e in memory.own.edges)
     reading = reader.read(memory, goals)
@@ -139,10 +139,10 @@ def test_the_knowledge_aware_module_follows_its_formulas():
 
 @torch.no_grad()
 def test_the_commutative_loss_swaps_the_operands_of_sums_only():
-    model, lessons = untrained("cogsolver")
-    assert model.teach(lessons[4:]).commutative_loss() == 0
-    lesson = model.prepare(Row("", "Bo has 8 pens and 3. How many?", "", "", equation=parse_infix("8 + 3")))
-    trees, first = GrowingTrees(model.decoder, model.encode([lesson.tokens])), model.symbols.first_quantity
+    model, instances = untrained("cogsolver")
+    assert model.teacher_force(instances[4:]).commutative_loss() == 0
+    instance = model.prepare(Row("", "Bo has 8 pens and 3. How many?", "", "", equation=parse_infix("8 + 3")))
+    trees, first = GrowingTrees(model.decoder, model.encode([instance.tokens])), model.symbols.first_quantity
     readings = []
     for symbol in (0, first, first + 1):
         trees.predict()
@@ -150,26 +150,26 @@ def test_the_commutative_loss_swaps_the_operands_of_sums_only():
         trees.advance(torch.tensor([0]), torch.tensor([symbol]))
     plus, left, right = readings
     parent = torch.cat([model.decoder.reader.settle(plus)[1], plus.context, plus.memory.operators[:, 0]], 1)
-    swapped = model.decoder.goals.right(parent, right.memory.words[:, lesson.tokens.quantity_positions[1]])
+    swapped = model.decoder.goals.right(parent, right.memory.words[:, instance.tokens.quantity_positions[1]])
     distance = (swapped - left.goals).norm()
-    torch.testing.assert_close(model.teach([lessons[4], lesson]).commutative_loss(), distance)
-    torch.testing.assert_close(model([lesson]), model.teach([lesson]).symbol_loss() + 0.001 * distance)
+    torch.testing.assert_close(model.teacher_force([instances[4], instance]).commutative_loss(), distance)
+    torch.testing.assert_close(model([instance]), model.teacher_force([instance]).symbol_loss() + 0.001 * distance)
 
 
 @pytest.mark.parametrize("ablation", [{}, *ABLATIONS])
 def test_each_ablation_removes_its_mechanism_and_no_other(ablation):
-    model, lessons = untrained("cogsolver", ablation)
-    encoded = model.encode([lessons[0].tokens])
+    model, instances = untrained("cogsolver", ablation)
+    encoded = model.encode([instances[0].tokens])
     before, goals, _ = model.decoder.start(encoded)
     after = model.decoder.reader.read(before, goals).memory
-    loss = model(lessons)
+    loss = model(instances)
     loss.backward()
     torch.optim.SGD(model.parameters(), lr=1).step()
-    relations = [before.own.edges.word_operator, model.encode([lessons[0].tokens]).relations.word_operator]
-    model, lessons = untrained("cogsolver", ablation)
+    relations = [before.own.edges.word_operator, model.encode([instances[0].tokens]).relations.word_operator]
+    model, instances = untrained("cogsolver", ablation)
     present = [
         any(table.any() for table in encoded.relations),
-        bool(loss != model.teach(lessons).symbol_loss()),
+        bool(loss != model.teacher_force(instances).symbol_loss()),
         not torch.equal(before.words, after.words) or not torch.equal(before.operators, after.operators),
         not torch.equal(relations[0], after.own.edges.word_operator),
         not torch.equal(*relations),
@@ -181,10 +181,10 @@ def test_each_ablation_removes_its_mechanism_and_no_other(ablation):
 
 def test_pointing_at_an_equal_number_is_right():
     model, _ = untrained("gts")
-    lesson = model.prepare(Row("", "Of 4, 5 and 4, what is first?", "", "", equation=parse_infix("4")))
+    instance = model.prepare(Row("", "Of 4, 5 and 4, what is first?", "", "", equation=parse_infix("4")))
     with torch.no_grad():
-        chances = GrowingTrees(model.decoder, model.encode([lesson.tokens])).predict()[0].exp()
-    torch.testing.assert_close(model([lesson]), -(chances[-3] + chances[-1]).log())
+        chances = GrowingTrees(model.decoder, model.encode([instance.tokens])).predict()[0].exp()
+    torch.testing.assert_close(model([instance]), -(chances[-3] + chances[-1]).log())
 
 
 class Spelling:

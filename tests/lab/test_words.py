@@ -87,7 +87,7 @@ def test_spacy_parses_both_languages(spacy):
 def test_a_model_trained_on_parses_insists_on_its_parser(spacy, toy_file, tmp_path, monkeypatch, cache_file):
     lines, out = [], tmp_path / "out"
     config = toys.tree_config("hms", {"parsing": {"parser": "auto"}}, epochs=1)
-    run.train(run.Order(out, str(toy_file), "hms", config=config), lines.append)
+    run.train(run.RunOptions(out, str(toy_file), "hms", config=config), lines.append)
     assert "parsed by spaCy's en_core_web_sm" in "".join(lines)
     assert ModelFolder(out).manifest.settings["parsing"]["used"] == {"en": installed_pipeline("en")}
     assert b"friends" not in cache_file.read_bytes()
@@ -98,7 +98,7 @@ def test_a_model_trained_on_parses_insists_on_its_parser(spacy, toy_file, tmp_pa
         with pytest.raises(api.ModelError, match=cause):
             api.load(out)
     flat = toys.tree_config("hms", epochs=1)
-    run.train(run.Order(tmp_path / "flat", str(toy_file), start_from=str(out), config=flat), print)
+    run.train(run.RunOptions(tmp_path / "flat", str(toy_file), start_from=str(out), config=flat), print)
     assert ModelFolder(tmp_path / "flat").manifest.settings["parsing"]["used"] == {"en": "flat"}
 
 

@@ -104,14 +104,14 @@ def _check(path: Path | None, suffixes: Collection[str], source: Path | None) ->
 
 def _explanation(folder: ModelFolder, text: str, as_json: bool) -> dict[str, Any]:
     from sumwise.lab.knowledge.explanation import explain
-    from sumwise.lab.knowledge.recollection import recollect
+    from sumwise.lab.knowledge.trace import trace_decoding
 
     solver = solver_for(folder)
     solution, problem, *_ = solver.attempt([text])[0]
     if not as_json:
         show(*describe(solution), plain(""))
-    recollection = recollect(solver, problem) if problem else None
-    return {"solution": solution.to_dict(), **(explain(recollection) if recollection else {})}
+    trace = trace_decoding(solver, problem) if problem else None
+    return {"solution": solution.to_dict(), **(explain(trace) if trace else {})}
 
 
 def _print(report: dict[str, Any], as_json: bool) -> None:

@@ -58,8 +58,8 @@ def reproduce(
     if not report:
         budget = {} if minutes is None else variants.training(minutes=minutes)
         tables = overlay(read_config(config) if config else {}, budget)
-        wishes = planning.Wishes(preset, only or (), fold or (), seed or (), tables, encoder, not validation)
-        runs = planning.plan(experiments, wishes)
+        options = planning.PlanOptions(preset, only or (), fold or (), seed or (), tables, encoder, not validation)
+        runs = planning.plan(experiments, options)
         waiting = campaign.still_to_do(runs, store, warn)
         _show_estimate(waiting, len(runs) - len(waiting), store)
         if estimate:
@@ -93,7 +93,7 @@ def _show_estimate(runs: Sequence["Run"], finished: int, store: "Store") -> None
     total = duration(sum(time.minutes for time in times))
     show(plain(f"Runs to do: {len(runs):,}. Finished: {finished:,}. Estimated training time: {total}.", "bold"))
     show(plain("Loading, validating and scoring come on top."))
-    if any(time.is_guess for time in times):
+    if any(time.is_rough for time in times):
         show(plain("A model that has not yet run in this folder is reckoned at the rough speed of two CPU cores."))
 
 

@@ -54,7 +54,7 @@ def train(
         flags["model"] = {"encoder": {"name": encoder}}
     tables = overlay(read_config(config) if config else {}, flags)
     try:
-        run.train(run.Order(out, data, arch, start_from, tables, resume, seconds), warn)
+        run.train(run.RunOptions(out, data, arch, start_from, tables, resume, seconds), warn)
     except KeyboardInterrupt:
         warn(f"Stopped. To go on from the last checkpoint: sumwise train --out {out} --resume")
         raise

@@ -35,7 +35,7 @@ def fit_calibration(probabilities: Sequence[float], right: Sequence[bool]) -> Ca
     return curve.model_copy(update={"threshold": threshold})
 
 
-def wary_of(calibration: Calibration, probabilities: Sequence[float]) -> Calibration:
+def raised_for_unanswerable(calibration: Calibration, probabilities: Sequence[float]) -> Calibration:
     """With its threshold raised, if need be, above nearly all of these probabilities of texts that have no answer."""
     if calibration.threshold is None or len(probabilities) < LEAST_SOLVED:
         return calibration

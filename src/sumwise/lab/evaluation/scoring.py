@@ -12,7 +12,7 @@ from sumwise.expr import Expr, count_steps
 from sumwise.lab.data.rows import Row, is_right
 from sumwise.lab.data.sources.labels import value_of
 from sumwise.lab.data.splits.audit import repeated
-from sumwise.lab.evaluation.calibration import fit_calibration, wary_of
+from sumwise.lab.evaluation.calibration import fit_calibration, raised_for_unanswerable
 from sumwise.solving.rows import solve_rows
 from sumwise.solving.solution import Solution, Solver
 from sumwise.solving.solver import InferenceModel, ModelSolver
@@ -108,5 +108,5 @@ def validate(model: InferenceModel, rows: Sequence[Row]) -> tuple[dict[str, Any]
     answered = [outcome for outcome in scored if outcome.solution.status != "refused"]
     probabilities = [outcome.solution.confidence for outcome in answered]
     calibration = fit_calibration(probabilities, [outcome.right for outcome in answered])
-    tempting = [0 if one.right else one.solution.confidence for one in outcomes if one.row.unanswerable]
-    return summarize(scored), wary_of(calibration, tempting)
+    unanswerable = [0 if one.right else one.solution.confidence for one in outcomes if one.row.unanswerable]
+    return summarize(scored), raised_for_unanswerable(calibration, unanswerable)

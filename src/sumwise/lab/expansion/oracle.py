@@ -15,7 +15,7 @@ from sumwise.expr.canonical import INVERSE_OF, ONE, Form, leaf_form, merged, reg
 from sumwise.expr.tree import COMMON_PARTS, FUNCTIONS, WHOLE_DIVISIONS
 
 _TWO, _THREE, _HALF = (Const(Fraction(value)) for value in ("2", "3", "1/2"))
-# A sum of n terms has 2^n partial sums; past this many terms only the written order is taught.
+# A sum of n terms has 2^n partial sums; past this many terms only the written order is accepted.
 _MAX_REORDERED = 8
 # A wrong thought that the model rates lower than this is not a mistake worth following.
 _MISTAKE_FLOOR = logit(0.15)

@@ -47,7 +47,7 @@ def _work(pipe: Connection) -> None:
             pipe.send(None)
 
 
-class _Share:
+class _Shard:
     """One worker's stretch of the batch."""
 
     def __init__(self, pipe: Connection, first_owner: int) -> None:
@@ -67,31 +67,31 @@ class SharedSearch:
         policies: Sequence[Policy],
         settings: ExpansionSettings,
     ) -> None:
-        self._shares = []
+        self._shards = []
         self._accepted = 0
         cuts = [len(policies) * part // len(pipes) for part in range(len(pipes) + 1)]
         for pipe, (begin, end) in zip(pipes, pairwise(cuts), strict=True):
             pipe.send((quantities[begin:end], policies[begin:end], settings))
-            self._shares.append(_Share(pipe, begin))
+            self._shards.append(_Shard(pipe, begin))
 
     def propose(self) -> Candidates | None:
-        replies = [(share, share.pipe.recv()) for share in self._shares]
-        self._shares, parts, parents = [], [], 0
-        for share, own in replies:
+        replies = [(shard, shard.pipe.recv()) for shard in self._shards]
+        self._shards, parts, parents = [], [], 0
+        for shard, own in replies:
             if own is not None:
-                renumbered = {"parents": share.numbers[own.parents], "sources": own.sources + parents}
-                parts.append(own._replace(owners=own.owners + share.first_owner, **renumbered))
-                share.candidates, parents = len(own.owners), parents + len(own.parents)
-                self._shares.append(share)
+                renumbered = {"parents": shard.numbers[own.parents], "sources": own.sources + parents}
+                parts.append(own._replace(owners=own.owners + shard.first_owner, **renumbered))
+                shard.candidates, parents = len(own.owners), parents + len(own.parents)
+                self._shards.append(shard)
         return Candidates(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
 
     def decide(self, reason_logits: Sequence[float]) -> Decision:
         begin = 0
-        for share in self._shares:
-            share.pipe.send(reason_logits[begin : begin + share.candidates])
-            begin += share.candidates
-        parts = [share.pipe.recv() for share in self._shares]
-        for share, part in zip(self._shares, parts, strict=True):
+        for shard in self._shards:
+            shard.pipe.send(reason_logits[begin : begin + shard.candidates])
+            begin += shard.candidates
+        parts = [shard.pipe.recv() for shard in self._shards]
+        for shard, part in zip(self._shards, parts, strict=True):
             before, self._accepted = self._accepted, self._accepted + part.accepted.sum()
-            share.numbers = np.concatenate([share.numbers, np.arange(before, self._accepted)])
+            shard.numbers = np.concatenate([shard.numbers, np.arange(before, self._accepted)])
         return Decision(*map(np.concatenate, zip(*parts, strict=True)))

@@ -40,7 +40,6 @@ def work_through(
             failures.append(f"{run}: {error}")
         else:
             report(
-                f"Validation {result.validation.share:.1%}"
-                + (f", test {result.test.share:.1%}." if result.test else ".")
+                f"Validation {result.validation.rate:.1%}" + (f", test {result.test.rate:.1%}." if result.test else ".")
             )
     return failures

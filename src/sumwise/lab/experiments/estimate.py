@@ -17,7 +17,7 @@ class Estimate(NamedTuple):
     # Of training that is still to do.
     minutes: float
     # Whether that rests on the speed of two CPU cores, rather than on a budget or on runs in the folder.
-    is_guess: bool
+    is_rough: bool
 
 
 def estimates(runs: Sequence[Run], store: Store) -> list[Estimate]:
@@ -34,14 +34,14 @@ def without_fold(data: str) -> str:
 
 def _estimate(run: Run, rows: int, store: Store) -> Estimate:
     if run.key in store.runs:  # only its test score is missing
-        return Estimate(0, is_guess=False)
+        return Estimate(0, is_rough=False)
     settings, state = run.config["training"], read_state(store.model_folder(*run.key))
     seen, spent = (state.progress.problems_seen, state.progress.seconds / 60) if state else (0, 0)
     timed = [(one.problems_seen, one.minutes) for one in store.runs.values() if one.variant == run.variant.name]
     problems, minutes = map(sum, zip((seen, spent), *timed, strict=True))
     speed = problems / minutes if minutes else 60 * _TWO_CORE_SPEEDS[run.variant.size]
     by_epochs, by_budget = (settings["epochs"] * rows - seen) / speed, (settings.get("minutes") or math.inf) - spent
-    return Estimate(max(0, min(by_epochs, by_budget)), is_guess=not minutes and by_epochs < by_budget)
+    return Estimate(max(0, min(by_epochs, by_budget)), is_rough=not minutes and by_epochs < by_budget)
 
 
 def duration(minutes: float) -> str:

@@ -16,7 +16,7 @@ _REPEATS = {"two-core": range(1), "paper": range(5)}
 
 
 @dataclass(frozen=True)
-class Wishes:
+class PlanOptions:
     preset: str
     # Patterns of cells, in place of the preset's choice.
     only: Sequence[str] = ()
@@ -49,19 +49,19 @@ class Run(NamedTuple):
         return result is not None and (result.test is not None or not self.scores_test)
 
 
-def plan(experiments: Sequence[Experiment], wishes: Wishes) -> list[Run]:
+def plan(experiments: Sequence[Experiment], options: PlanOptions) -> list[Run]:
     """Each run once, and every cell's first seed before any cell's second."""
-    offered = [(one, cell) for one in experiments for cell in one.cells if _is_offered(cell, wishes.preset)]
-    for pattern in wishes.only:
+    offered = [(one, cell) for one in experiments for cell in one.cells if _is_offered(cell, options.preset)]
+    for pattern in options.only:
         _check_pattern(pattern, [cell for _, cell in offered])
     runs: dict[tuple[str, str, int], Run] = {}
-    for seed in wishes.seeds or _REPEATS[wishes.preset]:
+    for seed in options.seeds or _REPEATS[options.preset]:
         for experiment, cell in offered:
-            patterns = wishes.only or (experiment.two_core if wishes.preset == "two-core" else ["*"])
-            sets = cell.benchmark.sets(wishes.folds or _REPEATS[wishes.preset])
+            patterns = options.only or (experiment.two_core if options.preset == "two-core" else ["*"])
+            sets = cell.benchmark.sets(options.folds or _REPEATS[options.preset])
             for data in sets if any(map(cell.matches, patterns)) else ():
-                config, scores_test = _config(cell.variant, data, seed, wishes), experiment.scores_test
-                run = Run(cell.variant, data, seed, wishes.preset, config, scores_test and wishes.scores_test)
+                config, scores_test = _config(cell.variant, data, seed, options), experiment.scores_test
+                run = Run(cell.variant, data, seed, options.preset, config, scores_test and options.scores_test)
                 if run.scores_test or run.key not in runs:
                     runs[run.key] = run
     return list(runs.values())
@@ -80,9 +80,9 @@ def _check_pattern(pattern: str, cells: Sequence[Cell]) -> None:
         raise SumwiseError(f"No cell is called {pattern}. --only takes MODEL:DATA. Models: {models}. Data: {data}.")
 
 
-def _config(variant: Variant, data: str, seed: int, wishes: Wishes) -> dict[str, Any]:
-    config = overlay(overlay(variant.config(wishes.preset, data), wishes.tables), training(seed=seed))
-    if wishes.encoder and variant.has_encoder:
-        config = overlay(config, {"model": {"encoder": {"name": wishes.encoder}}})
+def _config(variant: Variant, data: str, seed: int, options: PlanOptions) -> dict[str, Any]:
+    config = overlay(overlay(variant.config(options.preset, data), options.tables), training(seed=seed))
+    if options.encoder and variant.has_encoder:
+        config = overlay(config, {"model": {"encoder": {"name": options.encoder}}})
     RunConfig.parse(config, f"The config of {variant.name}")
     return config

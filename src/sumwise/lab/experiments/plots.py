@@ -57,7 +57,7 @@ def gains(groups: Mapping[str, Mapping[str, tuple[Mean, Mean]]]) -> Figure:
     return figure
 
 
-def shares(groups: Mapping[str, Mapping[str, Mean]]) -> Figure:
+def rates(groups: Mapping[str, Mapping[str, Mean]]) -> Figure:
     figure = Figure(layout="constrained")
     for axes, means in _panels(figure, groups):
         values, errors = np.array(means).T

@@ -16,7 +16,7 @@ from sumwise.lab.knowledge import stored as knowledge
 from sumwise.lab.knowledge.explanation import explain
 from sumwise.lab.knowledge.graph import KnowledgeGraph
 from sumwise.lab.knowledge.recall import Reference
-from sumwise.lab.knowledge.recollection import recollect
+from sumwise.lab.knowledge.trace import trace_decoding
 from sumwise.solving.solver import ModelSolver
 
 _TOP_WORDS = 5
@@ -24,8 +24,8 @@ _TOP_WORDS = 5
 
 def case(solver: ModelSolver, example: Example) -> Case:
     solution, problem, *_ = solver.attempt([example.text])[0]
-    recollection = recollect(solver, problem) if problem else None
-    steps = explain(recollection)["steps"] if recollection else []
+    trace = trace_decoding(solver, problem) if problem else None
+    steps = explain(trace)["steps"] if trace else []
     return Case(expression=solution.expression, right=example.is_solved_by(solution.answer), steps=steps)
 
 
@@ -55,9 +55,9 @@ def copying(outcomes: Sequence[Outcome], training: Sequence[Row]) -> Copying | N
             for sibling in trained.get(context_of(row), ())
             if sibling.equation and len(sibling.numbers) == len(row.numbers)
         ]
-        lures = [value for value in values if isinstance(value, Fraction) and not is_right(value, row.answer)]
-        wrong += bool(lures)
-        copied += answer is not None and any(is_right(Fraction(answer), lure) for lure in lures)
+        trained_values = [value for value in values if isinstance(value, Fraction) and not is_right(value, row.answer)]
+        wrong += bool(trained_values)
+        copied += answer is not None and any(is_right(Fraction(answer), value) for value in trained_values)
     return Copying(wrong=wrong, copied=copied) if wrong else None
 
 

@@ -26,8 +26,10 @@ def complete(run: Run, store: Store, report: Callable[[str], None]) -> RunResult
     if not out.is_dir():
         result = None
     if result is None:
-        order = training.Order(out, run.data, run.variant.architecture, config=run.config, resume=True, export=False)
-        training.train(order, report)
+        options = training.RunOptions(
+            out, run.data, run.variant.architecture, config=run.config, resume=True, export=False
+        )
+        training.train(options, report)
     folder, data = ModelFolder(out), open_data(run.data)
     solver = solver_for(folder, through_torch=True)
     result = result or _validated(run, folder, solver, data, report)

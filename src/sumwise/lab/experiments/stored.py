@@ -24,7 +24,7 @@ class Tally(Settings):
     correct: int = Field(ge=0)
 
     @property
-    def share(self) -> float:
+    def rate(self) -> float:
         return self.correct / self.rows
 
 

@@ -91,18 +91,18 @@ def gains(experiment: Experiment, store: Store) -> list[Block]:
 
 
 def copied(experiment: Experiment, store: Store) -> list[Block]:
-    shares: dict[str, dict[str, Mean]] = {}
+    rates: dict[str, dict[str, Mean]] = {}
     rows = []
     for cell, runs in measured(experiment, store).items():
         tallies = [(run, Tally(rows=run.copying.wrong, correct=run.copying.copied)) for run in runs if run.copying]
-        if share := mean_of(tallies):
-            shares.setdefault(cell.benchmark.title, {})[cell.variant.title] = share
-            rows.append((cell.name, f"{sum(tally.rows for _, tally in tallies):,}", str(share), status(runs)))
+        if rate := mean_of(tallies):
+            rates.setdefault(cell.benchmark.title, {})[cell.variant.title] = rate
+            rows.append((cell.name, f"{sum(tally.rows for _, tally in tallies):,}", str(rate), status(runs)))
     if not rows:
         return [_NOT_RUN]
     return [
         Table(("Cell", "Wrong answers", "Percent that repeat the trained equation", "Status"), rows),
-        Plot(experiment.name, "Wrong answers that repeat the trained equation", partial(plots.shares, shares)),
+        Plot(experiment.name, "Wrong answers that repeat the trained equation", partial(plots.rates, rates)),
     ]
 
 
@@ -134,8 +134,8 @@ def knowledge(experiment: Experiment, store: Store) -> list[Block]:
             found = f"{own.related}: {', '.join(own.top)}" if own else ""
             words.append((cell.benchmark.title, operator, found, published, status([run]) if run else "published only"))
         if learned and (recall := learned.recall):
-            shares = (f"{100 * share:.1f}" for share in (recall.recall, recall.random_recall))
-            recalls.append((cell.benchmark.title, recall.source, f"{recall.known:,}", *shares))
+            rates = (f"{100 * rate:.1f}" for rate in (recall.recall, recall.random_recall))
+            recalls.append((cell.benchmark.title, recall.source, f"{recall.known:,}", *rates))
         if run:
             drawn += _knowledge_plots(f"{experiment.name}-{run.data}", cell.benchmark.title, run, store)
     blocks: list[Block] = [Table(("Data", "Operator", "Related words", "Published", "Status"), words)]

@@ -33,13 +33,13 @@ def mean_of(scored: Sequence[tuple[RunResult, Tally | None]]) -> Mean | None:
     if not tallies:
         return None
     if len(tallies) == 1:
-        share = tallies[0].share
-        return Mean(100 * share, 100 * math.sqrt(share * (1 - share) / tallies[0].rows))
+        rate = tallies[0].rate
+        return Mean(100 * rate, 100 * math.sqrt(rate * (1 - rate) / tallies[0].rows))
     if len(by_seed) > 1 and len({frozenset(folds) for folds in by_seed.values()}) == 1:
-        shares = [fmean(tally.share for tally in folds.values()) for folds in by_seed.values()]
+        rates = [fmean(tally.rate for tally in folds.values()) for folds in by_seed.values()]
     else:
-        shares = [tally.share for tally in tallies]
-    return Mean(100 * fmean(shares), 100 * stdev(shares) / math.sqrt(len(shares)))
+        rates = [tally.rate for tally in tallies]
+    return Mean(100 * fmean(rates), 100 * stdev(rates) / math.sqrt(len(rates)))
 
 
 def tested(runs: Sequence[RunResult]) -> Mean | None:

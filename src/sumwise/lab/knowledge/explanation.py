@@ -5,44 +5,44 @@ from typing import Any
 import numpy as np
 
 from sumwise.expr import to_infix
-from sumwise.lab.knowledge.recollection import RecalledStep, Recollection
+from sumwise.lab.knowledge.trace import DecodingTrace, TracedStep
 from sumwise.lab.words.cutting import NUMBER
 from sumwise.solving.steps import printed_quantities
 
 _SHOWN = 3
 
 
-def explain(recollection: Recollection) -> dict[str, Any]:
+def explain(trace: DecodingTrace) -> dict[str, Any]:
     """Plain data. A relation weighs by its strength times the attention that its word got."""
-    numbers = iter(quantity.without_unit for quantity in recollection.problem.quantities)
-    words = [next(numbers) if word == NUMBER else word for word in recollection.words]
-    unknown = [word for word, is_known in zip(words, recollection.is_known, strict=True) if not is_known]
-    steps = [_step(step, recollection, words) for step in recollection.steps]
+    numbers = iter(quantity.without_unit for quantity in trace.problem.quantities)
+    words = [next(numbers) if word == NUMBER else word for word in trace.words]
+    unknown = [word for word, is_known in zip(words, trace.is_known, strict=True) if not is_known]
+    steps = [_step(step, trace, words) for step in trace.steps]
     return {"unknown_words": list(dict.fromkeys(unknown)), "steps": steps}
 
 
-def _step(step: RecalledStep, recollection: Recollection, words: list[str]) -> dict[str, Any]:
+def _step(step: TracedStep, trace: DecodingTrace, words: list[str]) -> dict[str, Any]:
     attention, symbol = np.array(step.attention), step.symbol
     return {
-        "symbol": symbol if isinstance(symbol, str) else to_infix(symbol, printed_quantities(recollection.problem)),
+        "symbol": symbol if isinstance(symbol, str) else to_infix(symbol, printed_quantities(trace.problem)),
         "probability": step.probability,
         "words": [
             {"word": words[position], "position": position, "attention": step.attention[position]}
             for position in np.argsort(-attention, kind="stable")[:_SHOWN].tolist()
         ],
-        "operator_relations": _to_operator(step, recollection, words),
-        "word_relations": _between_words(attention, recollection, words),
+        "operator_relations": _to_operator(step, trace, words),
+        "word_relations": _between_words(attention, trace, words),
     }
 
 
-def _to_operator(step: RecalledStep, recollection: Recollection, words: list[str]) -> list[dict[str, Any]]:
+def _to_operator(step: TracedStep, trace: DecodingTrace, words: list[str]) -> list[dict[str, Any]]:
     if not isinstance(step.symbol, str):
         return []
-    column = recollection.operators.index(step.symbol)
-    stored, applied = (np.array(table)[:, column] for table in (recollection.word_operator, step.word_operator))
+    column = trace.operators.index(step.symbol)
+    stored, applied = (np.array(table)[:, column] for table in (trace.word_operator, step.word_operator))
     found: dict[str, dict[str, Any]] = {}
     # Decoding gives every word a trace of every operator, which is no relation.
-    is_related = (stored > 0) | (applied > 1.5 / len(recollection.operators))
+    is_related = (stored > 0) | (applied > 1.5 / len(trace.operators))
     for position in np.argsort(-applied * step.attention, kind="stable"):
         if is_related[position]:
             word = words[position]
@@ -52,10 +52,10 @@ def _to_operator(step: RecalledStep, recollection: Recollection, words: list[str
     return list(found.values())[:_SHOWN]
 
 
-def _between_words(attention: Any, recollection: Recollection, words: list[str]) -> list[dict[str, Any]]:
-    strengths = np.array(recollection.word_word)
+def _between_words(attention: Any, trace: DecodingTrace, words: list[str]) -> list[dict[str, Any]]:
+    strengths = np.array(trace.word_word)
     # Repeats of a word share one vector, and so do all numbers and all unknown words.
-    names = np.where(recollection.is_known, recollection.words, "")
+    names = np.where(trace.is_known, trace.words, "")
     ones, others = np.nonzero(strengths * (names[:, None] != names))
     found: dict[frozenset[str], dict[str, Any]] = {}
     for pair in np.argsort(-strengths[ones, others] * attention[ones], kind="stable"):

@@ -49,7 +49,7 @@ def _label(axes: Axes, text: str, operator_colour: str | None, asked: bool) -> T
 
 
 def _sizes(axes: Axes, labels: Sequence[Text]) -> np.ndarray:
-    """(labels, 2): the width and height of each one's frame and a gap, as shares of the axes'."""
+    """(labels, 2): the width and height of each one's frame and a gap, as fractions of the axes'."""
     frames = [(label.get_bbox_patch() or label).get_window_extent().size for label in labels]
     return np.array(frames) / axes.bbox.size + _GAP
 
@@ -57,8 +57,8 @@ def _sizes(axes: Axes, labels: Sequence[Text]) -> np.ndarray:
 def _spread(places: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Stretches `places` (boxes, 2) over the unit square, then pushes overlapping boxes apart by the shorter way."""
     extent = np.ptp(places, axis=0)
-    shares = np.divide(places - places.min(0), extent, out=np.full_like(places, 0.5), where=extent > 0)
-    centres = sizes / 2 + shares * (1 - sizes)
+    fractions = np.divide(places - places.min(0), extent, out=np.full_like(places, 0.5), where=extent > 0)
+    centres = sizes / 2 + fractions * (1 - sizes)
     order = np.arange(len(places))
     for _ in range(_MOST_PUSHES):
         apart = centres[:, None] - centres  # (boxes, boxes, 2)

@@ -25,13 +25,13 @@ from sumwise.lab.data.equations.examples import Example, to_example, to_problem
 from sumwise.lab.data.rows import Row
 from sumwise.lab.expansion.oracle import Oracle, Target, to_target, unguided
 from sumwise.lab.expansion.workers import SharedSearch, search_workers
-from sumwise.lab.models.base import Graph, Lesson, Model, stored_weights
+from sumwise.lab.models.base import Graph, Instance, Model, stored_weights
 from sumwise.lab.models.restoring import CONFIG, changed_settings
 from sumwise.lab.nn.blocks import Blocks, gather
 from sumwise.lab.nn.devices import send
 from sumwise.lab.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.lab.nn.losses import expansion_loss
-from sumwise.lab.nn.thoughts import FeedForward, Judge, LayerSettings, Merge, perceptron
+from sumwise.lab.nn.thoughts import FeedForward, LayerSettings, Merge, ScoringHead, perceptron
 from sumwise.settings import Settings, overlay
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
@@ -44,16 +44,16 @@ _CHANGEABLE = (
 )
 
 
-class TeachingSettings(Settings):
+class SupervisionSettings(Settings):
     # Wrong thoughts that training keeps at each depth when the model would, so that it learns to recover.
     mistakes: int = Field(2, ge=0)
     # Weight of a softmax loss that ranks the answer above the problem's other thoughts.
     ranking_weight: float = Field(1.0, ge=0)
-    # Share of value hints withheld, so that the words stay the main evidence.
+    # Fraction of value hints withheld, so that the words stay the main evidence.
     hint_dropout: float = Field(0.25, ge=0, le=1)
-    # Do not teach that another way to the answer's value is wrong.
+    # Do not count another way to the answer's value as wrong.
     spare_equals: bool = False
-    # Teach a * 2 as a + a.
+    # Train on a * 2 as a + a.
     double_by_adding: bool = False
 
 
@@ -61,7 +61,7 @@ class AthenaSettings(Settings):
     encoder: EncoderSettings = EncoderSettings()
     layers: LayerSettings = LayerSettings()
     expansion: ExpansionSettings = ExpansionSettings()
-    teaching: TeachingSettings = TeachingSettings()
+    teaching: SupervisionSettings = SupervisionSettings()
 
     def target(self, example: Example) -> Target:
         return to_target(example.gold, self.expansion, double_by_adding=self.teaching.double_by_adding)
@@ -92,7 +92,7 @@ class AthenaSettings(Settings):
 
 
 class Athena(Model[Target | None]):
-    """Shapes are those of `Scorer`. A lesson without a target teaches that its text has no answer."""
+    """Shapes are those of `Scorer`. An instance without a target is a text that has no answer."""
 
     architecture = "athena"
     settings: AthenaSettings
@@ -109,8 +109,8 @@ class Athena(Model[Target | None]):
         self.hints = nn.Parameter(torch.zeros(hint_classes(usage=expansion.usage_hints), size.width))
         self.transforms = nn.ModuleDict({name: FeedForward(size) for name in expansion.transforms})
         self.merges = nn.ModuleList(Merge(size) for _ in MERGES)
-        self.reason = Judge(size, attends=expansion.reasoning != "none")
-        self.answer = Judge(size)
+        self.reason = ScoringHead(size, attends=expansion.reasoning != "none")
+        self.answer = ScoringHead(size)
         self._constant_values = expansion.constant_values
         self._workers: list[Connection] = []
 
@@ -154,7 +154,7 @@ class Athena(Model[Target | None]):
         fresh = {key: weight for key, weight in self.state_dict().items() if key.startswith(added)}
         return fresh | {key: weight for key, weight in weights.items() if not key.startswith(dropped)}
 
-    def prepare(self, row: Row) -> Lesson[Target | None]:
+    def prepare(self, row: Row) -> Instance[Target | None]:
         if row.unanswerable:
             problem, target = to_problem(row), None
         else:
@@ -163,30 +163,31 @@ class Athena(Model[Target | None]):
             if target.depth > (self.settings.expansion.max_depth or 0):
                 raise UnusableRow("the equation is deeper than max_depth")
         try:
-            return Lesson(self.tokenizer(problem), target)
+            return Instance(self.tokenizer(problem), target)
         except Refusal:
             raise UnusableRow("the text is longer than the encoder can read") from None
 
     @contextmanager
-    def helped_by(self, workers: int) -> Iterator[None]:
+    def with_workers(self, workers: int) -> Iterator[None]:
         try:
             with search_workers(workers) as self._workers:
                 yield
         finally:
             self._workers = []
 
-    def forward(self, lessons: Sequence[Lesson[Target | None]]) -> Tensor:
-        settings, teaching = self.settings.expansion, self.settings.teaching
-        batch, no_answer = [lesson.tokens for lesson in lessons], unguided(settings)
+    def forward(self, instances: Sequence[Instance[Target | None]]) -> Tensor:
+        settings, supervision = self.settings.expansion, self.settings.teaching
+        batch, no_answer = [instance.tokens for instance in instances], unguided(settings)
         policies: list[Policy] = [
-            Oracle(lesson.label, settings, teaching.mistakes) if lesson.label else no_answer for lesson in lessons
+            Oracle(instance.label, settings, supervision.mistakes) if instance.label else no_answer
+            for instance in instances
         ]
         job = [item.problem.values for item in batch], policies, settings
         frontier = SharedSearch(self._workers, *job) if self._workers else Search(*job)
         expansion = Expansion(_TorchScorer(self), self.tokenizer, settings, batch)
         expansion.run(frontier)
-        guided = np.array([lesson.label is not None for lesson in lessons])
-        return expansion_loss(expansion, guided, teaching.ranking_weight, spare_equals=teaching.spare_equals)
+        guided = np.array([instance.label is not None for instance in instances])
+        return expansion_loss(expansion, guided, supervision.ranking_weight, spare_equals=supervision.spare_equals)
 
     @torch.no_grad()
     def predict(self, batch: Sequence[TokenizedProblem]) -> list[list[Prediction]]:

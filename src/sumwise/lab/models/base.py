@@ -20,7 +20,7 @@ from sumwise.text.tokens import AnyTokenizer, TokenizedProblem
 Label = TypeVar("Label")
 
 
-class Lesson(NamedTuple, Generic[Label]):
+class Instance(NamedTuple, Generic[Label]):
     """A row made ready to train on."""
 
     tokens: TokenizedProblem
@@ -65,11 +65,11 @@ class Model(nn.Module, ABC, Generic[Label]):
         """A stored model, with `changes` to those settings that leave its weights usable."""
 
     @abstractmethod
-    def prepare(self, row: Row) -> Lesson[Label]:
+    def prepare(self, row: Row) -> Instance[Label]:
         """Raises `UnusableRow`."""
 
     @abstractmethod
-    def forward(self, lessons: Sequence[Lesson[Label]]) -> Tensor:
+    def forward(self, instances: Sequence[Instance[Label]]) -> Tensor:
         """The batch's loss."""
 
     @abstractmethod
@@ -90,7 +90,7 @@ class Model(nn.Module, ABC, Generic[Label]):
     def end_epoch(self) -> None:
         """A chance to add to `notes`."""
 
-    def helped_by(self, workers: int) -> AbstractContextManager[None]:
+    def with_workers(self, workers: int) -> AbstractContextManager[None]:
         """Within this, `forward` may share its work outside the network between `workers` processes."""
         return nullcontext()
 

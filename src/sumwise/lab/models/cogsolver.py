@@ -16,9 +16,9 @@ from sumwise.expansion.scorer import Integers
 from sumwise.expr import Op, walk
 from sumwise.lab.data.equations.examples import Example
 from sumwise.lab.knowledge import stored as knowledge
-from sumwise.lab.knowledge.recollection import RecalledStep, Recollection
 from sumwise.lab.knowledge.stored import Legend, Semantics, StoredKnowledge
-from sumwise.lab.models.base import Lesson
+from sumwise.lab.knowledge.trace import DecodingTrace, TracedStep
+from sumwise.lab.models.base import Instance
 from sumwise.lab.models.hms import Hms, HmsSettings
 from sumwise.lab.models.word_level import Pretrained
 from sumwise.lab.nn import relations
@@ -110,13 +110,13 @@ class CogSolver(Hms):
             relations=retrieved if store.relations else Relations(*map(torch.zeros_like, retrieved))
         )
 
-    def forward(self, lessons: Sequence[Lesson[Integers]]) -> Tensor:
-        trees, weight = self.teach(lessons), self.settings.store.rule_weight
+    def forward(self, instances: Sequence[Instance[Integers]]) -> Tensor:
+        trees, weight = self.teacher_force(instances), self.settings.store.rule_weight
         return trees.symbol_loss() + weight * trees.commutative_loss() if weight else trees.symbol_loss()
 
     @torch.no_grad()
-    def recollect(self, tokens: TokenizedProblem) -> Recollection:
-        """Decode the best guess again, noting what each step attended to."""
+    def trace_decoding(self, tokens: TokenizedProblem) -> DecodingTrace:
+        """Decode the best prediction again, noting what each step attended to."""
         best, _ = self.rank(self.decode([tokens])[0], tokens.problem)[0]
         encoded = self.encode([tokens])
         trees, steps = GrowingTrees(self.decoder, encoded), []
@@ -124,7 +124,7 @@ class CogSolver(Hms):
             chance = trees.predict()[0, symbol].exp().item()
             is_operator = symbol < len(self.symbols.operators)
             steps.append(
-                RecalledStep(
+                TracedStep(
                     self.symbols.operators[symbol] if is_operator else self.symbols.leaf(symbol),
                     chance,
                     trees.reading.weights[0].tolist(),
@@ -135,7 +135,7 @@ class CogSolver(Hms):
         assert encoded.relations is not None
         word_word, word_operator = (stored[0].tolist() for stored in encoded.relations)
         words, is_known = cast(WordedProblem, tokens).words, [word != UNKNOWN_ID for word in tokens.ids]
-        return Recollection(tokens.problem, words, is_known, self.symbols.operators, word_word, word_operator, steps)
+        return DecodingTrace(tokens.problem, words, is_known, self.symbols.operators, word_word, word_operator, steps)
 
     @torch.no_grad()
     def start_from(self, earlier: Self | None, texts: Sequence[Sequence[int]], examples: Sequence[Example]) -> None:

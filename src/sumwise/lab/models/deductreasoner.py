@@ -21,7 +21,7 @@ from sumwise.expr import Expr, Neg, Op
 from sumwise.expr.canonical import ONE, to_form
 from sumwise.lab.data.equations.examples import to_example, usable_examples
 from sumwise.lab.data.rows import Row
-from sumwise.lab.models.base import Lesson, Model
+from sumwise.lab.models.base import Instance, Model
 from sumwise.lab.models.beams import checked, rank_by_value
 from sumwise.lab.models.restoring import CONFIG, changed_settings, load_weights
 from sumwise.lab.nn.beam import beam_search
@@ -128,13 +128,13 @@ class DeductReasoner(Model[list[int]]):
         operators = " ".join(self.steps.symbols.operators)
         return [f"The encoder is {self.settings.encoder.name}. Operators: {operators}. Constants: {constants}."]
 
-    def prepare(self, row: Row) -> Lesson[list[int]]:
+    def prepare(self, row: Row) -> Instance[list[int]]:
         if row.unanswerable:
             raise UnusableRow("this architecture cannot learn from a text that has no answer")
         example = to_example(row, self.steps.symbols.constants)
         gold = example.gold if isinstance(example.gold, Op | Neg) else Op("*", example.gold, ONE)
         try:
-            return Lesson(self.tokenizer(example.problem), self.steps.of(gold, len(example.problem.quantities)))
+            return Instance(self.tokenizer(example.problem), self.steps.of(gold, len(example.problem.quantities)))
         except Refusal:
             raise UnusableRow("the text is longer than the encoder can read") from None
 
@@ -147,18 +147,18 @@ class DeductReasoner(Model[list[int]]):
         lengths = pad((positions >= 0).long(), (len(self.constants), 0), value=1)
         return Deduction(self.reasoner, self.steps, Pools(vectors, lengths))
 
-    def forward(self, lessons: Sequence[Lesson[list[int]]]) -> Tensor:
+    def forward(self, instances: Sequence[Instance[list[int]]]) -> Tensor:
         """Summed over each problem's steps, and averaged over the problems."""
-        deduction, losses = self.begin([lesson.tokens for lesson in lessons]), []
+        deduction, losses = self.begin([instance.tokens for instance in instances]), []
         # [unfinished problems, steps to come]
-        gold = padded([lesson.label for lesson in lessons], -1, self.constants.device)
+        gold = padded([instance.label for instance in instances], -1, self.constants.device)
         while len(gold):
             predicted = deduction.predict()
             best = predicted.amax(1) if self.settings.loss == "gap" else 0
             losses.append(best - predicted.gather(1, gold[:, :1]).squeeze(1))
             has_ended = deduction.advance(torch.arange(len(gold), device=gold.device), gold[:, 0])
             gold = gold[rows_where(~has_ended), 1:]
-        return batch_mean(torch.cat(losses).sum(), len(lessons))
+        return batch_mean(torch.cat(losses).sum(), len(instances))
 
     @torch.no_grad()
     def predict(self, batch: Sequence[TokenizedProblem]) -> list[list[Prediction]]:

@@ -10,14 +10,14 @@ from sumwise.expansion.ranking import Prediction
 from sumwise.expansion.scorer import Integers
 from sumwise.expr.canonical import to_form
 from sumwise.lab.data.rows import Row
-from sumwise.lab.models.base import Lesson
+from sumwise.lab.models.base import Instance
 from sumwise.lab.models.beams import checked, rank_by_value
 from sumwise.lab.models.word_level import WordModel
 from sumwise.lab.nn.beam import Hypothesis, beam_search
 from sumwise.lab.nn.trees.decoder import TreeDecoder
 from sumwise.lab.nn.trees.growing import GrowingTrees
 from sumwise.lab.nn.trees.plan import Plan, plan_tree
-from sumwise.lab.nn.trees.teaching import TaughtTrees
+from sumwise.lab.nn.trees.teacher_forcing import TeacherForcedTrees
 from sumwise.lab.nn.words.batch import Encoded, WordBatch
 from sumwise.lab.words.tokens import WordedProblem
 from sumwise.text import Problem
@@ -31,26 +31,26 @@ class GoalDrivenModel(WordModel[Integers]):
     word_encoder: nn.Module
     decoder: TreeDecoder
     # What runs the decoder on gold trees, and on its own choices.
-    taught_trees: ClassVar[type[TaughtTrees]] = TaughtTrees
+    teacher_forced_trees: ClassVar[type[TeacherForcedTrees]] = TeacherForcedTrees
     growing_trees: ClassVar[type[GrowingTrees]] = GrowingTrees
 
-    def prepare(self, row: Row) -> Lesson[Integers]:
+    def prepare(self, row: Row) -> Instance[Integers]:
         tokens, example = self.read(row)
         prefix, values = self.symbols.prefix(example.gold), example.problem.values
-        in_order = self.decoder.reader.evolves or self.taught_trees.in_order
-        return Lesson(tokens, plan_tree(prefix, values, self.symbols, in_order=in_order))
+        in_order = self.decoder.reader.evolves or self.teacher_forced_trees.in_order
+        return Instance(tokens, plan_tree(prefix, values, self.symbols, in_order=in_order))
 
     def encode(self, problems: Sequence[TokenizedProblem]) -> Encoded:
         batch = WordBatch.of(cast(Sequence[WordedProblem], problems), self.vectors.weight.device)
         return self.word_encoder(self.embed(batch), batch)
 
-    def teach(self, lessons: Sequence[Lesson[Integers]]) -> TaughtTrees:
-        encoded = self.encode([lesson.tokens for lesson in lessons])
-        plan = Plan.of([lesson.label for lesson in lessons], encoded.words.device)
-        return self.taught_trees(self.decoder, encoded, plan)
+    def teacher_force(self, instances: Sequence[Instance[Integers]]) -> TeacherForcedTrees:
+        encoded = self.encode([instance.tokens for instance in instances])
+        plan = Plan.of([instance.label for instance in instances], encoded.words.device)
+        return self.teacher_forced_trees(self.decoder, encoded, plan)
 
-    def forward(self, lessons: Sequence[Lesson[Integers]]) -> Tensor:
-        return self.teach(lessons).symbol_loss()
+    def forward(self, instances: Sequence[Instance[Integers]]) -> Tensor:
+        return self.teacher_force(instances).symbol_loss()
 
     @torch.no_grad()
     def decode(self, batch: Sequence[TokenizedProblem]) -> list[list[Hypothesis]]:

@@ -16,7 +16,7 @@ from sumwise.lab.models.goal_driven import GoalDrivenModel
 from sumwise.lab.models.gts import GtsSettings
 from sumwise.lab.models.restoring import read_record
 from sumwise.lab.models.word_level import Pretrained
-from sumwise.lab.nn.trees.aggregation import AggregatedGoals, GrowingAggregation, TaughtAggregation
+from sumwise.lab.nn.trees.aggregation import AggregatedGoals, GrowingAggregation, TeacherForcedAggregation
 from sumwise.lab.nn.trees.decoder import TreeDecoder
 from sumwise.lab.nn.trees.predictors import JointSoftmax
 from sumwise.lab.nn.trees.readers import WordReader
@@ -48,7 +48,7 @@ class KaS2t(GoalDrivenModel):
 
     architecture = "ka-s2t"
     settings_type = KaS2tSettings
-    taught_trees, growing_trees = TaughtAggregation, GrowingAggregation
+    teacher_forced_trees, growing_trees = TeacherForcedAggregation, GrowingAggregation
     settings: KaS2tSettings
     categories: Categories
 

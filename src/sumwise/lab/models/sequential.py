@@ -16,7 +16,7 @@ from sumwise.expr.canonical import to_form
 from sumwise.expr.normalising import Normaliser
 from sumwise.lab.data.equations.examples import to_example
 from sumwise.lab.data.rows import Row
-from sumwise.lab.models.base import Lesson
+from sumwise.lab.models.base import Instance
 from sumwise.lab.models.beams import checked, rank_by_value
 from sumwise.lab.models.word_level import Pretrained, WordModel, WordModelSettings
 from sumwise.lab.nn.beam import Hypothesis, beam_search
@@ -35,9 +35,9 @@ from sumwise.text.tokens import TokenizedProblem
 class SequenceSettings(WordModelSettings):
     parsing: None = None
     layers: LstmSettings = LstmSettings()
-    # The share of batches in which the decoder reads the gold tokens, and not its own choices.
+    # The teacher-forcing ratio: the fraction of batches in which the decoder reads the gold tokens, not its own.
     forcing: float = Field(1.0, ge=0, le=1)
-    # Teach each equation as the shortest equivalent one in the training data, its operands in the text's order.
+    # Train on each equation as the shortest equivalent one in the training data, its operands in the text's order.
     normalise: bool = False
 
     changeable: ClassVar[tuple[str, ...]] = (*WordModelSettings.changeable, "forcing", "normalise")
@@ -73,14 +73,14 @@ class SequenceModel(WordModel[list[int]]):
                 equations.append(to_example(row, self.symbols.constants).gold)
         self._normaliser = Normaliser(equations)
 
-    def prepare(self, row: Row) -> Lesson[list[int]]:
+    def prepare(self, row: Row) -> Instance[list[int]]:
         tokens, example = self.read(row)
         gold, values = example.gold, example.problem.values
         # An equivalent equation may still divide by one of this problem's zeros, or need a constant the model lacks.
         if self.settings.normalise and evaluate(normal := self._normaliser(gold), values) == evaluate(gold, values):
             with suppress(UnusableRow):
-                return Lesson(tokens, self.notation.write(normal))
-        return Lesson(tokens, self.notation.write(gold))
+                return Instance(tokens, self.notation.write(normal))
+        return Instance(tokens, self.notation.write(gold))
 
     def batch_of(self, problems: Sequence[TokenizedProblem]) -> WordBatch:
         return WordBatch.of(cast(Sequence[WordedProblem], problems), self.vectors.weight.device)
@@ -107,9 +107,9 @@ class SequenceModel(WordModel[list[int]]):
     def encode(self, batch: WordBatch) -> Memory:
         return Memory.of(self.word_encoder(self.embed(batch), batch))
 
-    def forward(self, lessons: Sequence[Lesson[list[int]]]) -> Tensor:
-        batch = self.batch_of([lesson.tokens for lesson in lessons])
-        return self.loss(batch, padded([lesson.label for lesson in lessons], NO_TOKEN, batch.ids.device))
+    def forward(self, instances: Sequence[Instance[list[int]]]) -> Tensor:
+        batch = self.batch_of([instance.tokens for instance in instances])
+        return self.loss(batch, padded([instance.label for instance in instances], NO_TOKEN, batch.ids.device))
 
     def loss(self, batch: WordBatch, gold: Tensor) -> Tensor:
         """The mean over the tokens of `gold` [B, T]."""

@@ -7,7 +7,7 @@ from torch import Tensor, distributed
 def batch_mean(total: Tensor, count: int) -> Tensor:
     """`total` over `count`, or 0 for no terms. Every process must make the same calls, in the same order.
 
-    Shares of a batch hold unequal numbers of terms, so each divides by the processes' mean count. The mean of their
+    Shards of a batch hold unequal numbers of terms, so each divides by the processes' mean count. The mean of their
     results, which is what training follows, is then the mean over the whole batch.
     """
     if not (distributed.is_available() and distributed.is_initialized()):

@@ -11,8 +11,8 @@ _COMMON_WORDS = 1000
 def mean_distance(vectors: Tensor, counts: Tensor) -> Tensor:
     """[words, E], [words] -> []: between two words drawn from the training text. It is the same for every problem."""
     common = counts.argsort(descending=True, stable=True)[:_COMMON_WORDS]
-    shares = counts[common] / counts[common].sum().clamp(min=1)
-    return shares @ torch.cdist(vectors[common], vectors[common]) @ shares
+    frequencies = counts[common] / counts[common].sum().clamp(min=1)
+    return frequencies @ torch.cdist(vectors[common], vectors[common]) @ frequencies
 
 
 def word_word(words: Tensor, mean: Tensor, threshold: float) -> Tensor:

@@ -89,7 +89,7 @@ class Merge(nn.Module):
         return self.feed_forward(left + right + self.dropout(mixed))
 
 
-class Judge(nn.Module):
+class ScoringHead(nn.Module):
     """Scores thoughts against a memory, the reasoning vector or the goal; or, without `attends`, by themselves."""
 
     def __init__(self, size: LayerSettings, *, attends: bool = True) -> None:

@@ -36,7 +36,7 @@ class Progress(Settings):
 
 
 class Selection(Settings):
-    """A set of weights, as validation judged it."""
+    """A set of weights, as validation scored it."""
 
     progress: Progress
     # None when there is nothing to validate on.

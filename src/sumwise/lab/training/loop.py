@@ -19,14 +19,14 @@ from sumwise.lab.data.rows import Row
 from sumwise.lab.evaluation.scoring import validate
 from sumwise.lab.models.base import Model
 from sumwise.lab.training.checkpoint import Progress, RunState, Selection, Weights, read_tensors, save_checkpoint
-from sumwise.lab.training.lessons import Course
 from sumwise.lab.training.logs import open_log
 from sumwise.lab.training.processes import Processes
 from sumwise.lab.training.saving import save_model
 from sumwise.lab.training.schedule import Schedule
+from sumwise.lab.training.training_set import TrainingSet
 
 # Fewer validation rows than this cannot overrule what is known of the model that a run starts from.
-_TELLING_ROWS = 200
+_ENOUGH_VALIDATION_ROWS = 200
 
 
 @contextmanager
@@ -47,7 +47,7 @@ class Trainer:
     def __init__(
         self,
         model: Model[Any],
-        course: Course,
+        training_set: TrainingSet,
         validation: Sequence[Row],
         state: RunState,
         out: Path,
@@ -55,9 +55,17 @@ class Trainer:
         processes: Processes,
     ) -> None:
         self.state = state
-        self._model, self._course, self._validation, self._out, self._report = model, course, validation, out, report
+        self._model, self._training_set, self._validation, self._out, self._report = (
+            model,
+            training_set,
+            validation,
+            out,
+            report,
+        )
         self._settings = settings = state.request.config.training
-        self._schedule = Schedule(settings, course.sources, [len(lesson.tokens.ids) for lesson in course.lessons])
+        self._schedule = Schedule(
+            settings, training_set.sources, [len(instance.tokens.ids) for instance in training_set.instances]
+        )
         if not self._schedule.epoch_steps:
             raise SumwiseError("The mix leaves no rows to train on.")
         self._processes, self._accelerator = processes, processes.accelerator
@@ -81,7 +89,7 @@ class Trainer:
 
     @property
     def is_finished(self) -> bool:
-        return self._schedule.share_done(self.state.progress.step, self.state.progress.seconds) >= 1
+        return self._schedule.fraction_done(self.state.progress.step, self.state.progress.seconds) >= 1
 
     def _new_optimizer(self) -> torch.optim.Adam:
         settings, in_encoder = self._settings, set(self._model.encoder.parameters() if self._model.encoder else ())
@@ -95,7 +103,7 @@ class Trainer:
     def start(self) -> None:
         if self._processes.is_first:
             self._checkpoint()
-            self._publish(self._unjudged(), self._snapshot())
+            self._publish(self._unvalidated(), self._snapshot())
 
     def resume(self) -> None:
         groups = read_tensors(self._out)
@@ -115,7 +123,7 @@ class Trainer:
 
     def run(self, time_limit: float = math.inf) -> None:
         """Train until the last epoch, or for `time_limit` seconds."""
-        with self._model.helped_by(self._settings.workers):
+        with self._model.with_workers(self._settings.workers):
             if self._processes.is_first:
                 self._lead(time_limit)
             else:
@@ -132,7 +140,7 @@ class Trainer:
                 total=schedule.total_steps, initial=first_step, unit="step", mininterval=redraw, smoothing=0.02
             ) as bar,
         ):
-            if not first_step and self.state.inherited and len(self._validation) >= _TELLING_ROWS:
+            if not first_step and self.state.inherited and len(self._validation) >= _ENOUGH_VALIDATION_ROWS:
                 self._consider(self._snapshot(), "Before training")  # so that training on cannot publish a worse model
             saved = time.monotonic()
             for loss, is_last in self._steps(time_limit):
@@ -173,7 +181,7 @@ class Trainer:
             group["lr"] = group["peak_rate"] * self._schedule.rate_factor(before.step, before.seconds)
         self._network.train()
         with _without_collecting(), self._bfloat16_encoder.in_bfloat16() if self._bfloat16_encoder else nullcontext():
-            loss = self._network([self._course.lessons[position] for position in self._processes.share(batch)])
+            loss = self._network([self._training_set.instances[position] for position in self._processes.shard(batch)])
         # Read before the backward pass, so that a GPU can finish that while the next batch is set up.
         value = self._processes.mean(loss.item())
         if not math.isfinite(value):
@@ -195,8 +203,8 @@ class Trainer:
         self._consider(weights, f"Epoch {epochs_done}")
         if epochs_done > self._schedule.first_averaged_epoch:
             self._update(epochs_averaged=self.state.epochs_averaged + 1)
-            share = 1 / self.state.epochs_averaged
-            self._average = {name: self._average.get(name, w).lerp(w, share) for name, w in weights.items()}
+            weight = 1 / self.state.epochs_averaged
+            self._average = {name: self._average.get(name, w).lerp(w, weight) for name, w in weights.items()}
         if self.is_finished and self.state.epochs_averaged > 1:
             self._consider(
                 {name: w.clone() for name, w in self._average.items()},
@@ -205,7 +213,7 @@ class Trainer:
             )
 
     def _consider(self, weights: Weights, name: str, tag: str = "validation") -> None:
-        selection = self._judge(weights, name, tag)
+        selection = self._validate(weights, name, tag)
         if self._beats_best(selection):
             self._best = weights
             self._update(best=selection)
@@ -216,7 +224,7 @@ class Trainer:
         selection, weights = self.state.best, self._best
         if self.state.progress.step % self._schedule.epoch_steps:
             latest = self._snapshot()
-            if self._beats_best(interim := self._judge(latest, "At the time limit", "interim")):
+            if self._beats_best(interim := self._validate(latest, "At the time limit", "interim")):
                 selection, weights = interim, latest
         assert selection is not None
         if not selection.progress.step:
@@ -227,17 +235,17 @@ class Trainer:
         best = self.state.best
         return best is None or (selection.accuracy or 0) >= (best.accuracy or 0)
 
-    def _unjudged(self) -> Selection:
+    def _unvalidated(self) -> Selection:
         calibration = self.state.inherited_calibration or Calibration()
         return Selection(progress=self.state.progress, accuracy=None, calibration=calibration)
 
-    def _judge(self, weights: Weights, name: str, tag: str) -> Selection:
+    def _validate(self, weights: Weights, name: str, tag: str) -> Selection:
         progress = self.state.progress
         if not self._validation:
-            return self._unjudged()
+            return self._unvalidated()
         with self._holding(weights):
             scores, calibration = validate(self._model.eval(), self._validation)
-        if len(self._validation) < _TELLING_ROWS:
+        if len(self._validation) < _ENOUGH_VALIDATION_ROWS:
             calibration = self.state.inherited_calibration or calibration
         accuracies = {source: tally["accuracy"] for source, tally in scores["by_source"].items()}
         for source, accuracy in {"mean": scores["mean_accuracy"], **accuracies}.items():
@@ -251,7 +259,9 @@ class Trainer:
         record = TrainingRecord(
             data=Path(data).name if Path(data).is_absolute() else data,  # a shared model must not reveal paths
             sources={
-                name: len(members) for name, members in self._course.sources.items() if self._settings.mix.get(name, 1)
+                name: len(members)
+                for name, members in self._training_set.sources.items()
+                if self._settings.mix.get(name, 1)
             },
             settings=self._settings.model_dump(),
             steps=selection.progress.step,
@@ -262,7 +272,7 @@ class Trainer:
         )
         with self._holding(weights):
             history = (*self.state.inherited, record)
-            save_model(self._model, self._out, selection.calibration, history, self._course.languages)
+            save_model(self._model, self._out, selection.calibration, history, self._training_set.languages)
 
     def _checkpoint(self) -> None:
         device = self._accelerator.device

@@ -24,7 +24,7 @@ class Processes:
         self.count: int = self.accelerator.num_processes
         self.is_first: bool = self.accelerator.is_main_process
 
-    def share(self, batch: Sequence[int]) -> Sequence[int]:
+    def shard(self, batch: Sequence[int]) -> Sequence[int]:
         """A batch too small to go round is taken whole by all. Gradients are averaged, so its rows still count once."""
         return batch if len(batch) < self.count else batch[self.accelerator.process_index :: self.count]
 

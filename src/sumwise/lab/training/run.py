@@ -17,9 +17,9 @@ from sumwise.lab.training.answers_only import FOUND_EQUATIONS, lacks_equation, r
 from sumwise.lab.training.checkpoint import CHECKPOINT, Request, RunState, read_state
 from sumwise.lab.training.export import ExportError, add_graphs
 from sumwise.lab.training.languages import check_encoder
-from sumwise.lab.training.lessons import Course, fingerprint, split_rows
 from sumwise.lab.training.loop import Trainer
 from sumwise.lab.training.processes import Processes
+from sumwise.lab.training.training_set import TrainingSet, fingerprint, split_rows
 from sumwise.settings import overlay
 from sumwise.solving.solver import ModelSolver
 
@@ -27,7 +27,7 @@ _UNUSABLE_ROWS = "unusable.csv"
 
 
 @dataclass(frozen=True)
-class Order:
+class RunOptions:
     """What the user gave. A resumed run takes whatever is left out from its checkpoint."""
 
     out: Path
@@ -41,12 +41,12 @@ class Order:
     export: bool = True
 
 
-def train(order: Order, report: Callable[[str], None]) -> None:
+def train(options: RunOptions, report: Callable[[str], None]) -> None:
     processes = Processes()
     if not processes.is_first:
         report = _say_nothing
-    stored = _stored_state(order)
-    request = _request(order, stored)
+    stored = _stored_state(options)
+    request = _request(options, stored)
     # A run that was killed before its first step has nothing to keep.
     resumed = stored if stored and stored.progress.step else None
     parent = ModelFolder.named(request.start_from) if request.start_from and not resumed else None
@@ -61,17 +61,17 @@ def train(order: Order, report: Callable[[str], None]) -> None:
     training, validation = split_rows(data, settings.validation_rows)
     digest = fingerprint([*training, *validation])
     if resumed and resumed.fingerprint != digest:
-        raise SumwiseError(f"The data has changed since this run began. {_start_anew(order)}")
+        raise SumwiseError(f"The data has changed since this run began. {_start_anew(options)}")
     if unknown := settings.mix.keys() - {row.source for row in training}:
         raise SumwiseError(f"The mix names sources that the data lacks: {', '.join(sorted(unknown))}.")
     set_seed(settings.seed)
-    earlier = ModelFolder(order.out) if resumed else parent
+    earlier = ModelFolder(options.out) if resumed else parent
     model = models.restore(earlier, {} if resumed else request.config.model) if earlier else None
     as_given = training
     # The known sets lack an equation only where a solution could not be read, and then an answer alone misleads.
     if answers_only := request.data.lower() not in KNOWN_SETS and sum(map(lacks_equation, training)):
         teacher = ModelSolver(model.eval(), Calibration()) if model and parent else None
-        training = (read_found(training, order.out) if resumed else None) or with_equations(training, teacher)
+        training = (read_found(training, options.out) if resumed else None) or with_equations(training, teacher)
         found = sum(
             old.equation is None and new.equation is not None for old, new in zip(as_given, training, strict=True)
         )
@@ -84,9 +84,9 @@ def train(order: Order, report: Callable[[str], None]) -> None:
     for line in model.describe():
         report(line)
 
-    course = Course(model, training)
-    _describe(course, len(validation), report)
-    order.out.mkdir(parents=True, exist_ok=True)
+    training_set = TrainingSet(model, training)
+    _describe(training_set, len(validation), report)
+    options.out.mkdir(parents=True, exist_ok=True)
     if resumed:
         state = resumed.model_copy(update={"request": request})
     else:
@@ -96,77 +96,84 @@ def train(order: Order, report: Callable[[str], None]) -> None:
             inherited=parent.manifest.training if parent else (),
             inherited_calibration=parent.manifest.calibration if parent else None,
         )
-    trainer = Trainer(model, course, validation, state, order.out, report, processes)
+    trainer = Trainer(model, training_set, validation, state, options.out, report, processes)
     if resumed:
         trainer.resume()
     else:
         trainer.start()
     if not processes.is_first:
-        trainer.run(order.time_limit)
+        trainer.run(options.time_limit)
         return
     if answers_only:
-        write_found(as_given, training, order.out)
-        report(f"The equations that were found are in {order.out / FOUND_EQUATIONS}.")
-    if course.unusable:
-        course.write_unusable(order.out / _UNUSABLE_ROWS)
-        report(f"Every skipped row is listed in {order.out / _UNUSABLE_ROWS}.")
-    trainer.run(order.time_limit)
+        write_found(as_given, training, options.out)
+        report(f"The equations that were found are in {options.out / FOUND_EQUATIONS}.")
+    if training_set.unusable:
+        training_set.write_unusable(options.out / _UNUSABLE_ROWS)
+        report(f"Every skipped row is listed in {options.out / _UNUSABLE_ROWS}.")
+    trainer.run(options.time_limit)
 
     try:
-        if order.export:
-            add_graphs(ModelFolder(order.out))
+        if options.export:
+            add_graphs(ModelFolder(options.out))
     except ExportError as error:
         report(f"{error} The model solves through torch instead.")
     more = "" if trainer.is_finished else " The time limit was reached; add --resume to go on."
-    report(f"The model is in {order.out}.{more}")
+    report(f"The model is in {options.out}.{more}")
 
 
 def _say_nothing(line: str) -> None:
     """The first process reports for all."""
 
 
-def _start_anew(order: Order) -> str:
-    return f"A new run with --from {order.out} starts from its best validated weights, not from its checkpoint."
+def _start_anew(options: RunOptions) -> str:
+    return f"A new run with --from {options.out} starts from its best validated weights, not from its checkpoint."
 
 
-def _stored_state(order: Order) -> RunState | None:
-    stored = read_state(order.out) if order.resume else None
-    if stored is None and not is_vacant(order.out):
-        if order.resume:
-            raise SumwiseError(f"{order.out} has no checkpoint to resume. To train on from a model, use --from.")
-        advice = "Add --resume to continue its run, or choose" if (order.out / CHECKPOINT).exists() else "Choose"
-        raise SumwiseError(f"{order.out} is not an empty folder. {advice} another --out.")
+def _stored_state(options: RunOptions) -> RunState | None:
+    stored = read_state(options.out) if options.resume else None
+    if stored is None and not is_vacant(options.out):
+        if options.resume:
+            raise SumwiseError(f"{options.out} has no checkpoint to resume. To train on from a model, use --from.")
+        advice = "Add --resume to continue its run, or choose" if (options.out / CHECKPOINT).exists() else "Choose"
+        raise SumwiseError(f"{options.out} is not an empty folder. {advice} another --out.")
     return stored
 
 
-def _request(order: Order, stored: RunState | None) -> Request:
-    data = order.data
+def _request(options: RunOptions, stored: RunState | None) -> Request:
+    data = options.data
     if data and data.lower() not in KNOWN_SETS:
         data = str(Path(data).resolve())  # so that the run resumes from any directory
-    given = {"architecture": order.architecture, "data": data, "start_from": order.start_from, "config": order.config}
+    given = {
+        "architecture": options.architecture,
+        "data": data,
+        "start_from": options.start_from,
+        "config": options.config,
+    }
     given = {name: value for name, value in given.items() if value is not None}
     if stored is None:
         if data is None:
-            missing = f"{order.out} has no checkpoint to resume. " if order.resume else ""
+            missing = f"{options.out} has no checkpoint to resume. " if options.resume else ""
             raise SumwiseError(f"{missing}Name the training data with --data.")
-        inherited = ModelFolder.named(order.start_from).manifest.architecture if order.start_from else "athena"
-        name = order.architecture or inherited
+        inherited = ModelFolder.named(options.start_from).manifest.architecture if options.start_from else "athena"
+        name = options.architecture or inherited
         defaults = {"architecture": name, "config": {"training": dict(models.architecture(name).training_defaults)}}
         return Request.parse(overlay(defaults, given), "The run's settings")
     request = Request.parse(overlay(stored.request.model_dump(), given), "The run's settings")
     # The data is checked by its content, so its file may move. More epochs lengthen a run.
     free = {"data": True, "config": {"training": {"epochs", "minutes", "workers", "checkpoint_minutes"}}}
     if request.model_dump(exclude=free) != stored.request.model_dump(exclude=free):  # type: ignore[arg-type]
-        raise SumwiseError(f"A resumed run keeps its settings, apart from its length and workers. {_start_anew(order)}")
+        raise SumwiseError(
+            f"A resumed run keeps its settings, apart from its length and workers. {_start_anew(options)}"
+        )
     return request
 
 
-def _describe(course: Course, validation_rows: int, report: Callable[[str], None]) -> None:
-    total = len(course.lessons) + len(course.unusable)
-    report(f"{len(course.lessons):,} of {total:,} training rows are usable; {validation_rows:,} more validate.")
-    for line in course.describe_unusable():
+def _describe(training_set: TrainingSet, validation_rows: int, report: Callable[[str], None]) -> None:
+    total = len(training_set.instances) + len(training_set.unusable)
+    report(f"{len(training_set.instances):,} of {total:,} training rows are usable; {validation_rows:,} more validate.")
+    for line in training_set.describe_unusable():
         report(f"  {line}")
-    if not course.lessons:
+    if not training_set.instances:
         raise SumwiseError(
             "No row can be trained on. Each needs a text, and an answer or an equation such as 3 * 12 - 7."
         )

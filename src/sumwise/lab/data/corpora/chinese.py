@@ -8,7 +8,7 @@ from sumwise.lab.data.corpora.incomplete import incomplete_rows
 from sumwise.lab.data.rows import DataSet, Row
 from sumwise.lab.data.sources.own import UNANSWERABLE_ZH, WRITTEN_ZH
 from sumwise.lab.data.sources.public import PUBLIC_SETS
-from sumwise.lab.data.splits.near_duplicates import ChineseTwinIndex
+from sumwise.lab.data.splits.near_duplicates import ChineseNearDuplicateIndex
 
 # Of this many rows one is tried for an incomplete version, which yields over 3,000.
 _ONE_IN = 4
@@ -16,10 +16,10 @@ _ONE_IN = 4
 _MARKS = re.compile(r"(?<!\d)[./]|[./](?!\d)|[^\w./%+*-]")
 
 
-def without_twins(rows: list[Row], held_out: list[Row]) -> list[Row]:
+def without_near_duplicates(rows: list[Row], held_out: list[Row]) -> list[Row]:
     """`rows` less each story that has a near-duplicate in `held_out`, and with one copy of each text."""
-    index = ChineseTwinIndex([row.text for row in held_out])
-    barred = {row.story for row in held_out} | {row.story for row in rows if index.twins_of(row.text)}
+    index = ChineseNearDuplicateIndex([row.text for row in held_out])
+    barred = {row.story for row in held_out} | {row.story for row in rows if index.near_duplicates_of(row.text)}
     distinct: dict[str, Row] = {}
     for row in rows:
         if row.story not in barred:
@@ -31,9 +31,9 @@ def _training_rows() -> list[Row]:
     held_out = [*suite_rows(SOURCES, "validation", "test"), *UNANSWERABLE_ZH.rows("validation")]
     benchmarks = [row for source in BENCHMARKS for row in PUBLIC_SETS[source].rows("train")]
     own = [*WRITTEN_ZH.rows("all"), *UNANSWERABLE_ZH.rows("train")]
-    rows = without_twins([*benchmarks, *PUBLIC_SETS["ape210k"].rows("all"), *own], held_out)
+    rows = without_near_duplicates([*benchmarks, *PUBLIC_SETS["ape210k"].rows("all"), *own], held_out)
     # Taking a fact out can bring a text closer to a held-out one, so these are checked in their turn.
-    return rows + without_twins(list(incomplete_rows(rows[::_ONE_IN])), held_out)
+    return rows + without_near_duplicates(list(incomplete_rows(rows[::_ONE_IN])), held_out)
 
 
 CHINESE = DataSet(

@@ -12,7 +12,7 @@ from sumwise.lab.data.sources.labels import parse_answer
 from sumwise.lab.data.sources.mirror import fetch
 from sumwise.lab.data.sources.own import GENERATED, UNANSWERABLE, WRITTEN
 from sumwise.lab.data.sources.public import ATHENA, PUBLIC_SETS
-from sumwise.lab.data.splits.near_duplicates import TwinIndex, common_words
+from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, common_words
 
 _MATH23K_TEST = "SCNU203/Math23k/math23k_test.json"
 _UNBIASED_TEST = f"{ATHENA}/umwp/test.csv"
@@ -55,8 +55,8 @@ def _training_rows() -> list[Row]:
         *(row for row in rows if row.id in translations),
     ]
     # Only the public rows tell names from words: some written problems are all lower case.
-    index = TwinIndex([row.text for row in held_out], common_words(row.text for row in public))
-    barred = {row.story for row in held_out} | {row.story for row in rows if index.twins_of(row.text)}
+    index = NearDuplicateIndex([row.text for row in held_out], common_words(row.text for row in public))
+    barred = {row.story for row in held_out} | {row.story for row in rows if index.near_duplicates_of(row.text)}
     distinct: dict[str, Row] = {}
     for row in rows:
         if row.story not in barred and (row.source != "math23k-en" or row.text.endswith("?")):

@@ -30,7 +30,7 @@ def incomplete_rows(rows: Sequence[Row]) -> Iterator[Row]:
     for row in rows:
         with suppress(UnusableRow):
             example = to_example(row)
-            # A text left with one number is too plainly short of a fact to teach much.
+            # A text left with one number is too plainly short of a fact to be worth training on.
             if len(example.problem.quantities) > 2 or chance.random() < 0.3:
                 if example.problem.language == "zh":
                     texts = [*_made_vague_zh(example, chance.choice(_VAGUE_ZH)), *_without_a_factor(example, _CLAUSE)]

@@ -42,7 +42,7 @@ class ChineseAligner(Aligner):
         literal = map_leaves(equation, self._as_number)
         self._stated = {value for value in map(evaluate, walk(literal)) if isinstance(value, Fraction)}
         gold = self.align(equation)
-        # Ape210K has many such as x=5, which would teach guessing.
+        # Ape210K has many such as x=5, which would reward a memorised answer.
         if not any(isinstance(node, Ref) for node in walk(gold)):
             raise UnusableRow("the equation uses no number of the text")
         return gold

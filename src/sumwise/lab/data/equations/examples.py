@@ -59,7 +59,7 @@ def usable_examples(rows: Iterable[Row]) -> list[Example]:
 
 
 def _without_idle_rounding(expr: Expr, quantities: list[Fraction]) -> Expr:
-    """A division that comes out even is taught as a plain one."""
+    """A division that comes out even becomes a plain one."""
     if not isinstance(expr, Op):
         return expr
     left, right = (_without_idle_rounding(operand, quantities) for operand in (expr.left, expr.right))

@@ -41,14 +41,14 @@ def _trigrams(sequence: Sequence[str]) -> set[tuple[str, ...]]:
     return {tuple(sequence[first : first + 3]) for first in range(max(1, len(sequence) - 2))}
 
 
-class TwinIndex:
+class NearDuplicateIndex:
     """For English, with numbers and names masked."""
 
     def __init__(self, texts: Sequence[str], common: frozenset[str]) -> None:
         self._common = common
         self._index = _TrigramIndex(map(self._words, texts))
 
-    def twins_of(self, text: str) -> list[int]:
+    def near_duplicates_of(self, text: str) -> list[int]:
         """Positions of the indexed texts whose Jaccard similarity to `text` is a half or more."""
         return self._index.similar_to(self._words(text))
 
@@ -59,13 +59,13 @@ class TwinIndex:
         ]
 
 
-class ChineseTwinIndex:
+class ChineseNearDuplicateIndex:
     """Numbers are masked. Stories are also compared without their questions, of which one story may have several."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._texts = _TrigramIndex(map(wording, texts))
         self._stories = _TrigramIndex(map(story_wording, texts))
 
-    def twins_of(self, text: str) -> list[int]:
+    def near_duplicates_of(self, text: str) -> list[int]:
         """Positions of the indexed texts that are similar to `text`, as a whole or in their story."""
         return sorted({*self._texts.similar_to(wording(text)), *self._stories.similar_to(story_wording(text))})

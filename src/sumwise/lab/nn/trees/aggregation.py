@@ -14,7 +14,7 @@ from sumwise.lab.nn.trees.decoder import TreeDecoder
 from sumwise.lab.nn.trees.goals import Gated
 from sumwise.lab.nn.trees.growing import GrowingTrees
 from sumwise.lab.nn.trees.plan import Plan
-from sumwise.lab.nn.trees.teaching import TaughtTrees
+from sumwise.lab.nn.trees.teacher_forcing import TeacherForcedTrees
 from sumwise.lab.nn.words.batch import Encoded
 
 _PASSES = 2
@@ -74,16 +74,16 @@ class AggregatedGoals(nn.Module):
     def after(self, trees: PartialTrees, node: Tensor, is_operator: Tensor) -> tuple[PartialTrees, Tensor]:
         """The trees with one more node, which must not finish them, and their next goals [N, H]."""
         trees = trees.with_node(node, is_operator)
-        states, shares = trees.states, trees.edges / trees.edges.sum(2, keepdim=True)
+        states, weights = trees.states, trees.edges / trees.edges.sum(2, keepdim=True)
         for layer in self.passes:
-            states = layer(shares @ states).relu()
+            states = layer(weights @ states).relu()
         parents = trees.next_parents().byte().argmax(1, keepdim=True)  # [N, 1]
         left, right = self.seeds(self.dropout(at(trees.nodes, parents).squeeze(1))).tanh().chunk(2, dim=1)
         seeds = left.where(is_operator[:, None], right)
         return trees._replace(states=states), self.child_goal(at(states, parents).squeeze(1), seeds)
 
 
-class TaughtAggregation(TaughtTrees):
+class TeacherForcedAggregation(TeacherForcedTrees):
     in_order = True
 
     def __init__(self, decoder: TreeDecoder[AggregatedGoals], encoded: Encoded, plan: Plan) -> None:

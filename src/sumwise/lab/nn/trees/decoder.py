@@ -1,4 +1,4 @@
-"""The parts of a tree decoder, put together. `teaching` and `growing` run it."""
+"""The parts of a tree decoder, put together. `teacher_forcing` and `growing` run it."""
 
 from typing import Generic, NamedTuple, Protocol, TypeVar
 

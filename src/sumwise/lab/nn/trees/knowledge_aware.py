@@ -146,11 +146,11 @@ class KnowledgeAwareReader(Reader):
         if self._settings.semantics:
             clauses = graph.clauses._replace(word_keys=self.attention.words.key(words))
             graph = self._listen(words, clauses, graph.edges)
-        sources, shares = self.from_operators(operators), graph.edges.word_operator
+        sources, strengths = self.from_operators(operators), graph.edges.word_operator
         if self._is_scaled:  # the length of each word's sum, from the operators' inner products
-            squares = (shares @ (sources @ sources.mT) * shares).sum(-1, keepdim=True)
-            shares = shares / squares.clamp(min=_TINY**2).sqrt()
-        passed = torch.baddbmm(graph.heard + self.down_source.bias, shares, linear(sources, self.down_source.weight))
+            squares = (strengths @ (sources @ sources.mT) * strengths).sum(-1, keepdim=True)
+            strengths = strengths / squares.clamp(min=_TINY**2).sqrt()
+        passed = torch.baddbmm(graph.heard + self.down_source.bias, strengths, linear(sources, self.down_source.weight))
         message = weighted_sum(reading.weights, relu(passed))
         if self._is_scaled:
             message = message / graph.edges.mask.sum(1, keepdim=True)
@@ -181,5 +181,7 @@ class KnowledgeAwareReader(Reader):
         """[N, L, H], [N, L, C] -> [N, C, H]"""
         if not isinstance(self.from_words, nn.Linear):
             return relations.mT @ words
-        shares = relations.mT / (relations.mT > 0).sum(-1, keepdim=True).clamp(min=1)
-        return linear(shares @ words, self.from_words.weight) + shares.sum(-1, keepdim=True) * self.from_words.bias
+        strengths = relations.mT / (relations.mT > 0).sum(-1, keepdim=True).clamp(min=1)
+        return (
+            linear(strengths @ words, self.from_words.weight) + strengths.sum(-1, keepdim=True) * self.from_words.bias
+        )

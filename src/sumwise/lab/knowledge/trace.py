@@ -8,7 +8,7 @@ from sumwise.text import Problem
 from sumwise.text.tokens import TokenizedProblem
 
 
-class RecalledStep(NamedTuple):
+class TracedStep(NamedTuple):
     # An operator, or a leaf.
     symbol: str | Const | Ref
     probability: float
@@ -17,7 +17,7 @@ class RecalledStep(NamedTuple):
     word_operator: list[list[float]]  # [L, C]
 
 
-class Recollection(NamedTuple):
+class DecodingTrace(NamedTuple):
     problem: Problem
     words: list[str]
     is_known: list[bool]
@@ -26,15 +26,15 @@ class Recollection(NamedTuple):
     word_word: list[list[float]]  # [L, L]
     word_operator: list[list[float]]  # [L, C]
     # In prefix order.
-    steps: list[RecalledStep]
+    steps: list[TracedStep]
 
 
 @runtime_checkable
-class Recollector(Protocol):
-    def recollect(self, tokens: TokenizedProblem) -> Recollection: ...
+class Traceable(Protocol):
+    def trace_decoding(self, tokens: TokenizedProblem) -> DecodingTrace: ...
 
 
-def recollect(solver: ModelSolver, problem: Problem) -> Recollection | None:
+def trace_decoding(solver: ModelSolver, problem: Problem) -> DecodingTrace | None:
     """The knowledge behind the problem's best prediction; None if the model stores none."""
     model = solver.model
-    return model.recollect(model.tokenizer(problem)) if isinstance(model, Recollector) else None
+    return model.trace_decoding(model.tokenizer(problem)) if isinstance(model, Traceable) else None

@@ -12,7 +12,7 @@ from sumwise.expr import to_prefix
 from sumwise.lab.data.rows import DataSet, Row
 from sumwise.lab.data.splits.cuts import cut, cut_validation
 from sumwise.lab.evaluation.scoring import expected_answer
-from sumwise.lab.models.base import Lesson, Model
+from sumwise.lab.models.base import Instance, Model
 from sumwise.text.language import main_languages
 
 
@@ -20,7 +20,7 @@ def split_rows(data: DataSet, validation_limit: int) -> tuple[list[Row], list[Ro
     """Training rows, and at most `validation_limit` validation rows of each source."""
     if "all" in data.splits:
         held_out, training = cut_validation(data.rows("all"))
-        training += [row for row in held_out if expected_answer(row) is None]  # to be taught or reported
+        training += [row for row in held_out if expected_answer(row) is None]  # to be trained on or reported
     else:
         training, held_out = data.rows("train"), data.rows("validation")
     by_source = defaultdict(list)
@@ -36,23 +36,23 @@ def fingerprint(rows: Sequence[Row]) -> str:
     return hashlib.sha256("".join(lines).encode(errors="replace")).hexdigest()
 
 
-class Course:
+class TrainingSet:
     """The training rows, prepared for one model."""
 
     def __init__(self, model: Model[Any], rows: Sequence[Row]) -> None:
-        self.lessons: list[Lesson[Any]] = []
-        # Positions in `lessons`, by source.
+        self.instances: list[Instance[Any]] = []
+        # Positions in `instances`, by source.
         self.sources: dict[str, list[int]] = {}
         self.unusable: list[tuple[Row, str]] = []
         self.languages = main_languages(row.text for row in rows)
         model.read_ahead(rows)
         for row in rows:
             try:
-                self.lessons.append(model.prepare(row))
+                self.instances.append(model.prepare(row))
             except UnusableRow as cause:
                 self.unusable.append((row, str(cause)))
             else:
-                self.sources.setdefault(row.source, []).append(len(self.lessons) - 1)
+                self.sources.setdefault(row.source, []).append(len(self.instances) - 1)
 
     def describe_unusable(self) -> list[str]:
         """A line for each cause, the commonest first."""

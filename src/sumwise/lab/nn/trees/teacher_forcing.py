@@ -15,7 +15,7 @@ from sumwise.lab.nn.words.batch import Encoded
 _COMMUTATIVE = ("+", "*")
 
 
-class TaughtTrees:
+class TeacherForcedTrees:
     """Runs the decoder along a plan, a wave at a time. No symbol is predicted until the end, and then all at once."""
 
     # Whether the plan must give each node a wave of its own, whatever the reader.
