@@ -34,10 +34,11 @@ def _bundled() -> Solver:
     return load()
 
 
-def solver_named(model: str | Path | None, *, through_torch: bool = False) -> OpenSolver:
+def solver_named(model: str | Path | None, *, through_torch: bool = False, evaluates_sums: bool = True) -> OpenSolver:
     if model is None:
-        return RoutingSolver(partial(_bundled_for, through_torch=through_torch))
-    return solver_for(ModelFolder.named(model), through_torch=through_torch)
+        return RoutingSolver(partial(_bundled_for, through_torch=through_torch), evaluates_sums=evaluates_sums)
+    solver = solver_for(ModelFolder.named(model), through_torch=through_torch)
+    return RoutingSolver(lambda _: solver, solver.languages, evaluates_sums=evaluates_sums)
 
 
 def _bundled_for(language: str, *, through_torch: bool) -> ModelSolver:

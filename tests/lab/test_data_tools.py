@@ -109,7 +109,7 @@ def test_evaluate_compares_two_models_and_scores_without_leaks(sumwise, tmp_path
     monkeypatch.setitem(PUBLIC_SETS, "mawps", benchmark)
     monkeypatch.setattr("sumwise.lab.data.catalog.KNOWN_SETS", {"mawps": benchmark})
     monkeypatch.setattr(evaluate, "_training", lambda model, rows: [])
-    monkeypatch.setattr(evaluate, "solver_named", lambda model, through_torch: toys.told((model, 0.9)))
+    monkeypatch.setattr(evaluate, "solver_named", lambda model, **_: toys.told((model, 0.9)))
     command = ("evaluate", "--data", "mawps", "--model", "n0 + n1", "--against", "n0 - n1")
     scores = json.loads(sumwise(*command, "--json").out)
     assert (scores["correct"], scores["without_leaked"]["correct"], scores["without_leaked"]["rows"]) == (2, 1, 3)

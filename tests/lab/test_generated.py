@@ -15,7 +15,7 @@ def test_a_seed_fixes_the_problems():
 def test_every_problem_reads_back_and_reaches_its_answer(seed):
     for row in generate(500, seed):
         example = to_example(row, constants=None)  # raises unless the equation gives the answer
-        assert (example.problem.question_count, example.problem.out_of_scope) == (1, None), row.text
+        assert (len(example.problem.questions), example.problem.out_of_scope) == (1, None), row.text
         assert row.answer > 0
         assert not set(row.text) & set("[]|_{}"), row.text
 

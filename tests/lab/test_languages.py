@@ -111,7 +111,7 @@ def test_each_text_goes_to_the_bundled_model_of_its_language(monkeypatch, sumwis
     mixed = solver.solve([ENGLISH, "", CHINESE])
     assert opened == [chinese_model, trained]
     assert [one.answer for one in mixed] == ["15", None, chinese.answer]
-    assert "桃" in solver.picture(CHINESE)["words"]
+    assert "桃" in solver.explain(CHINESE).picture["words"]
 
     file = toys.write_jsonl(tmp_path / "mixed.jsonl", [{"text": CHINESE}, {"text": ENGLISH}])
     lines = sumwise("solve", "--file", file, "--json").out.splitlines()

@@ -12,7 +12,7 @@ RIGHT = "n1 * n2 - n3"
 
 def checked(answer, *predictions, text=TRAYS):
     (attempt,) = told(*(predictions or [(RIGHT, 0.9)])).attempt([text])
-    return check(attempt, Written(str(answer)) if answer else None)
+    return check(attempt, Written.typed(answer))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_wrong_answer_gets_its_likely_slip(answer, slip, expression):
     [
         ("29 rolls", 0.9, "agrees"),
         ("29", 0.7, "agrees"),
-        ("29", 0.3, "unsure"),
+        ("29", 0.33, "unsure"),
         ("43", 0.7, "unsure"),
         ("", 0.9, "no answer given"),
         ("29 or 30", 0.9, "unsure"),
@@ -54,7 +54,8 @@ def test_reaching_an_answer_shows_its_steps_but_is_no_agreement():
     ("numbers", "answer", "verdict"),
     [
         ("20 by 3", "6.67", "agrees"),
-        ("20 by 3", "6,7", "agrees"),
+        ("20 by 3", "6,67", "agrees"),
+        ("20 by 3", "6.7", "unsure"),
         ("20 by 3", "6 2/3", "agrees"),
         ("20 by 3", 20 / 3, "agrees"),
         ("20 by 3", "about 7", "agrees"),
@@ -62,16 +63,16 @@ def test_reaching_an_answer_shows_its_steps_but_is_no_agreement():
         ("20 by 3", "6.70", "disagrees"),
         ("20 by 3", "7.00", "disagrees"),
         ("20 by 3", "13/2", "disagrees"),
-        ("20 by 3", "6.67 km/h", "agrees"),
+        ("20 by 3", "6.67 km/h", "unsure"),
         ("$347 by 100", 3.5, "unsure"),
         ("36 by 3", "$36", "disagrees"),
         ("1 by 4, as a percentage", "25", "agrees"),
-        ("1 by 3, as a percentage", 0.3, "unsure"),
+        ("1 by 3, as a percentage", 0.33, "unsure"),
         ("6 by 50%", "0.12", "disagrees"),
         ("1 by 3", "33.3%", "agrees"),
-        ("50 by 2", "25%", "agrees"),
+        ("50 by 2", "25%", "unsure"),
         ("2 by 4", "50 cents", "unsure"),
-        ("2 by 4", "50 figs", "disagrees"),
+        ("2 by 4", "50 figs", "unsure"),
         ("5002 by 2", "2,500", "disagrees"),
     ],
 )

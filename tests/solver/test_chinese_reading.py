@@ -93,7 +93,7 @@ def test_a_quantity_keeps_how_it_was_written():
 )
 def test_finds_the_question(text, question, count):
     problem = read_problem(text)
-    assert (text[slice(*problem.question)], problem.question_count) == (question, count)
+    assert (text[slice(*problem.question)], len(problem.questions)) == (question, count)
 
 
 @pytest.mark.parametrize(

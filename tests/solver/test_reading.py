@@ -134,13 +134,13 @@ def test_keeps_a_leading_quantity(text, values):
 )
 def test_finds_the_question(text, question):
     problem = read_problem(text)
-    assert problem.question_count == 1
+    assert len(problem.questions) == 1
     assert text[slice(*problem.question)] == question
 
 
 @pytest.mark.parametrize(("ending", "count"), [("", 0), ("How many are left? What did he eat?", 2)])
 def test_counts_the_questions(ending, count):
-    assert read_problem(f"Al has 3 figs. He eats 1. {ending}").question_count == count
+    assert len(read_problem(f"Al has 3 figs. He eats 1. {ending}").questions) == count
 
 
 @pytest.mark.skipif("QUANTITY_CASES" not in os.environ, reason="needs a JSON Lines file of texts and their values")

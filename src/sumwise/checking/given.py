@@ -1,42 +1,30 @@
-"""An answer that someone gave, and what it may stand for."""
+"""Reading an answer that someone gave. What is not wholly understood is not read at all."""
 
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from sumwise.expr import Value
+from sumwise.checking.amounts import Amount, find_amounts
+from sumwise.checking.markup import plain_answer
+from sumwise.checking.wording import APPROXIMATE, unclear_part
+from sumwise.errors import Refusal
+from sumwise.expr import evaluate
+from sumwise.solving.attempt import Attempt
+from sumwise.text import Problem
+from sumwise.text.arithmetic import read_arithmetic
+from sumwise.text.asking import folded
 
-_DECIMALS = re.compile(r"[.,](\d++)(?![\d.,]*\d)")
-_FRACTION = re.compile(r"\d\s*/\s*\d")
-_APPROXIMATE = re.compile(r"≈|~|\b(?:about|approx|around|roughly|nearly)", re.IGNORECASE)
-_PERCENT = re.compile(r"%|\bper ?cent", re.IGNORECASE)
-_PERCENT_ASKED = re.compile(r"(?:what|which|how many|as a|the|in) (?:per ?cent|%)", re.IGNORECASE)
-_MONEY = re.compile(r"[$£€]|\b(?:dollar|euro)", re.IGNORECASE)
-# For a unit that an answer names, what a value in a neighbouring unit would be multiplied by.
-_CONVERSIONS = {
-    r"cents?|pence|p|c|¢": "100",
-    r"[$£€]|dollars?|euros?": "1/100",
-    r"pounds?|lbs?": "1/100 1/16",
-    r"oz|ounces?": "16",
-    r"s|sec(?:ond)?s?": "60",
-    r"min(?:ute)?s?": "60 1/60",
-    r"h|hrs?|hours?": "24 1/60",
-    r"days?": "7 1/24",
-    r"weeks?": "1/7",
-    r"months?": "12",
-    r"years?|dozen": "1/12",
-    r"inch(?:es)?": "12",
-    r"ft|f[eo]{2}t": "3 1/12",
-    r"yards?": "1/3",
-    r"mm|millimet(?:re|er)s?": "10 1000",
-    r"cm|centimet(?:re|er)s?": "100 1/10",
-    r"m|met(?:re|er)s?": "1000 1/100 1/1000",
-    r"g|grams?|ml|millilit(?:re|er)s?": "1000",
-    r"k[gm]|kilo[a-z]*|l|lit(?:re|er)s?": "1/1000",
-}
+MAX_ANSWER_CHARACTERS = 300
 # Answers that a program wrote carry the error of binary floats.
-_FLOAT_ERROR = Fraction(1, 10**12)
+FLOAT_ERROR = Fraction(1, 10**12)
+
+_EQUALS = re.compile(r"(?<![!<>/])=|(?<=[\d)])(?= ?≈)")
+_LAST_SUM = re.compile(r"[\d(][-+*/×÷x\d .()]*\Z")
+_ACCOUNTANTS_NEGATIVE = re.compile(r"\(\W?[\d.,]+\)")
+_BRACKETED_UNIT = re.compile(r"(?<=[\d}]) ?\(([^\d()]{1,20})\)")
+_NEXT_WORD = re.compile(r" ?(?:[a-z]+|[^\W\da-z])")
+_GLUED = re.compile(r"(?<=\d[hr])(?=\d)|(?<=\d r)(?=\d)")
 
 
 class Written(NamedTuple):
@@ -46,57 +34,85 @@ class Written(NamedTuple):
     # Why its source casts doubt on it, such as a date that a spreadsheet made of 3/4.
     doubt: str | None = None
 
+    @classmethod
+    def typed(cls, answer: str | float | None) -> "Written | None":
+        """None for a blank."""
+        text = "" if answer is None else str(answer).strip()
+        return cls(text) if text else None
+
+
+class Unreadable(Exception):
+    """The message completes "It was not marked: ..."."""
+
 
 @dataclass(frozen=True)
 class Given:
-    written: str
-    value: Fraction
-    # The problem's text.
-    problem: str = ""
+    amount: Amount
+    # Whether it says "about".
+    is_approximate: bool = False
 
-    @property
-    def tolerance(self) -> Fraction:
-        """Half of the last place that the answer shows, or zero if it shows no rounding."""
-        shown, decimals = self._shown, _DECIMALS.search(self.written)
-        # "1,250", "2,000" and "1.2 million" have a mark, but show no decimal places.
-        is_decimal = decimals and (shown.denominator > 1 or (not decimals[1].strip("0") and decimals[0] != ",000"))
-        if decimals and is_decimal and not _FRACTION.search(self.written):
-            return Fraction(1, 2 * 10 ** len(decimals[1])) + abs(shown) * _FLOAT_ERROR
-        return Fraction(1, 2) if _APPROXIMATE.search(self.written) and shown.denominator == 1 else Fraction(0)
 
-    def matches(self, value: Value) -> bool:
-        """Whether `value` is this answer, once rounded to the decimal places that this answer shows."""
-        tolerance = self.tolerance
-        # A spreadsheet hands over $3.50 as 3.5, and 30% as 0.3.
-        has_two_places = _MONEY.search(self.problem) or (_PERCENT_ASKED.search(self.problem) and abs(self._shown) < 1)
-        if has_two_places and self._shown.denominator > 1:
-            tolerance = min(tolerance, Fraction(1, 200))
-        return isinstance(value, Fraction) and self._distance(value) <= tolerance
+def read_given(written: Written, attempt: Attempt) -> Given:
+    """The problem's own words and numbers may stand around the answer. Raises `Unreadable`."""
+    if written.doubt:
+        raise Unreadable(written.doubt)
+    if len(written.text) > MAX_ANSWER_CHARACTERS:
+        raise Unreadable(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS} characters")
+    if _ACCOUNTANTS_NEGATIVE.fullmatch(written.text):
+        raise Unreadable("a number in brackets may be negative")
+    *working, result = _EQUALS.split(_GLUED.sub(" ", _BRACKETED_UNIT.sub(r"\1", plain_answer(written.text))))
+    result = result.strip()
+    try:
+        amounts = list(find_amounts(result))
+        own = [amount for amount in amounts if not _restates(amount, result, attempt.problem)] or amounts
+        if not own:
+            raise Unreadable("it holds no number that could be read")
+        if len({(amount.value, amount.remainder) for amount in own}) > 1 or len({a.units for a in own} - {()}) > 1:
+            raise Unreadable("it holds more than one amount")
+        if working:
+            _check_working(working, amounts[0])
+    except Refusal:
+        raise Unreadable("its number has no value, or too many digits") from None
+    for amount in reversed(amounts):
+        result = f"{result[: amount.start]}{'#' if amount in own else ' '}{result[amount.end :]}"
+    if part := "#" if "#" in written.text else unclear_part(result, attempt):
+        raise Unreadable(f'the meaning of "{part}" in it is not clear')
+    return Given(max(own, key=lambda amount: bool(amount.units)), bool(APPROXIMATE.search(result)))
 
-    def may_be_rounded_from(self, value: Fraction) -> bool:
-        """A whole number does not show whether it was rounded, and some problems call for that."""
-        if self.tolerance:
-            return self._distance(value) <= self.tolerance
-        return self._shown.denominator == 1 and value.denominator > 1 and self._distance(value) < 1
 
-    def may_be_converted_from(self, value: Fraction) -> bool:
-        """Such as "50 cents" for 0.5."""
-        return any(
-            self.value == value * Fraction(factor)
-            for unit, factors in _CONVERSIONS.items()
-            if re.search(rf"(?<![a-z])(?:{unit})(?![a-z])", self.written.lower())
-            for factor in factors.split()
-        )
+def rounding_shown(written: str) -> Fraction:
+    """How far an exact value may lie from this answer, going by the decimal places that it shows."""
+    text = plain_answer(written[:MAX_ANSWER_CHARACTERS])
+    try:
+        amount = next(find_amounts(text))
+    except (StopIteration, Refusal):
+        return Fraction(0)
+    if amount.places or (APPROXIMATE.search(text) and amount.value.denominator == 1):
+        return Fraction(1, 2 * 10**amount.places) + abs(amount.value) * FLOAT_ERROR
+    return Fraction(0)
 
-    @property
-    def _shown(self) -> Fraction:
-        return self.value * 100 if _PERCENT.search(self.written) else self.value
 
-    def _distance(self, value: Fraction) -> Fraction:
-        """A percentage may be 25 or 0.25, on either side."""
-        readings = [value]
-        if _PERCENT.search(self.written):
-            readings += [value * 100]
-        elif _PERCENT_ASKED.search(self.problem):
-            readings += [value * 100, value / 100]
-        return min(abs(self._shown - reading) for reading in readings)
+def _restates(amount: Amount, text: str, problem: Problem | None) -> bool:
+    """Whether it repeats a fact, as the 6 does in "6 comics cost $24"."""
+    if problem is None:
+        return False
+    story = folded(problem.text)
+    for quantity in problem.quantities:
+        following = _NEXT_WORD.match(story, quantity.end)
+        if following and text.startswith(story[quantity.start : following.end()], amount.start):
+            return True
+    # The 一 of 一本书 is no quantity, but may be repeated all the same.
+    return (
+        text.startswith("一", amount.start) and text[amount.start : amount.end + 2] in story[slice(*problem.question)]
+    )
+
+
+def _check_working(working: list[str], result: Amount) -> None:
+    """A result is only as good as the sum that it is said to equal."""
+    if re.search(r"\bnot?\b|n't|\bor\b|[不或≠<>?]", " ".join(working)):
+        raise Unreadable("its working is not a plain statement")
+    last = _LAST_SUM.search(working[-1])
+    arithmetic = read_arithmetic(last[0], "en") if last else None
+    value = evaluate(arithmetic.expr, arithmetic.problem.values) if arithmetic else None
+    if isinstance(value, Fraction) and result.remainder is None and not result.units and abs(value - result.value) >= 1:
+        raise Unreadable("its working does not give its result")

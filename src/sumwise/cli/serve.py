@@ -24,7 +24,7 @@ def serve(
     from sumwise.web.app import create_app
 
     solver = solver_named(model)
-    solver.solve(["1 + 1"])  # loads the default model now, so that a damaged one stops the start
+    solver.solve(["Bo has 2 figs. How many?"])  # loads the default model now, so that a damaged one stops the start
     app = create_app(solver)
     is_ipv6 = ":" in host
     try:

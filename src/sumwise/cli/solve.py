@@ -15,7 +15,8 @@ from sumwise.cli.terminal import show, warn
 from sumwise.cli.worksheet import run_file
 from sumwise.errors import SumwiseError
 from sumwise.loading import solver_named
-from sumwise.web.page import explanation, saved_page
+from sumwise.solving.solver import Explanation
+from sumwise.web.page import page_data, saved_page
 from sumwise.worksheets.reading import STANDARD_INPUT, read_text
 from sumwise.worksheets.reading.decoding import decoded
 
@@ -64,14 +65,15 @@ def _solve_one(text: str, model: str | None, explain: Path | None, as_json: bool
         if explain.suffix.lower() not in (".html", ".htm"):
             raise SumwiseError(f"--explain writes a web page, so end its name in .html, unlike {explain}.")
     solver = solver_named(model)
-    (solution,) = solver.solve([text])
+    explanation = solver.explain(text) if explain else Explanation(solver.attempt([text])[0])
+    solution = explanation.attempt.solution
     if as_json:
         print(json.dumps(solution.to_dict()))
     else:
         show(*describe(solution))
     if explain:
         with replacing(explain) as scratch:
-            scratch.write_text(saved_page(explanation(solver, text)), "utf-8")
+            scratch.write_text(saved_page(page_data(text, explanation)), "utf-8")
         warn(f"The picture is in {explain}.")
     if solution.status == "refused":
         raise typer.Exit(_REFUSED)

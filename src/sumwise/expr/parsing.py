@@ -25,6 +25,10 @@ class ExpressionError(SumwiseError):
     """The text is not an expression."""
 
 
+class ExpressionTooLarge(ExpressionError):
+    """It is past a limit."""
+
+
 def parse_infix(text: str) -> Expr:
     tokens = _INFIX_TOKEN.findall(text.translate(_SPELLINGS).replace("**", "^"))
     parser = _InfixParser(_bounded(tokens))
@@ -44,7 +48,7 @@ def parse_prefix(text: str) -> Expr:
 
 def _bounded(tokens: list[str]) -> list[str]:
     if len(tokens) > _MAX_TOKENS:
-        raise ExpressionError(f"the expression has more than {_MAX_TOKENS} symbols")
+        raise ExpressionTooLarge(f"the expression has more than {_MAX_TOKENS} symbols")
     return tokens
 
 
@@ -113,7 +117,7 @@ class _InfixParser:
             return _leaf(self.tokens.pop())
         self.nesting += 1
         if self.nesting > _MAX_NESTING:
-            raise ExpressionError(f"the expression has brackets more than {_MAX_NESTING} deep")
+            raise ExpressionTooLarge(f"the expression has brackets more than {_MAX_NESTING} deep")
         expr = self.call(function) if function else self.sum()
         if not self.take(")"):
             raise ExpressionError("a bracket is not closed")

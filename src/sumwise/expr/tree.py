@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import gcd, isqrt, lcm
+from math import gcd, lcm
 
 # School problems, and the data sets made from them, take pi as 3.14.
 PI = Fraction("3.14")
@@ -111,14 +111,27 @@ def _power(base: Fraction, exponent: Fraction) -> Value:
     if not base and exponent < 0:
         return DIVISION_BY_ZERO
     if exponent.denominator != 1:
-        root = Fraction(isqrt(abs(base.numerator)), isqrt(base.denominator))
-        if exponent.denominator != 2 or root * root != base:
+        degree = exponent.denominator
+        if degree > _MAX_BITS:
+            return INEXACT_POWER
+        root = Fraction(_whole_root(abs(base.numerator), degree), _whole_root(base.denominator, degree))
+        root = -root if base < 0 else root
+        if root**degree != base:
             return INEXACT_POWER
         base = root
     if (_bits(base) - 1) * abs(exponent.numerator) > _MAX_BITS:
         return TOO_LARGE
     result = base**exponent.numerator
     return TOO_LARGE if _bits(result) > _MAX_BITS else result
+
+
+def _whole_root(number: int, degree: int) -> int:
+    """Rounded down. Floats are not exact enough, so it is found a bit at a time."""
+    root = 0
+    for bit in range(number.bit_length() // degree, -1, -1):
+        if (root | 1 << bit) ** degree <= number:
+            root |= 1 << bit
+    return root
 
 
 def walk(expr: Expr) -> Iterator[Expr]:

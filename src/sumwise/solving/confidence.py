@@ -11,4 +11,5 @@ def bounded_logit(probability: float) -> float:
 
 
 def calibrated(probability: float, calibration: Calibration) -> float:
-    return sigmoid(calibration.slope * bounded_logit(probability) + calibration.intercept)
+    """Never 1, which is kept for a sum that was evaluated."""
+    return min(sigmoid(calibration.slope * bounded_logit(probability) + calibration.intercept), _CERTAINTY)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Protocol, TypeVar
 
+from sumwise.solving.attempt import Attempt
 from sumwise.solving.solution import Solution, Solver
-from sumwise.solving.solver import Attempt, OpenSolver
+from sumwise.solving.solver import OpenSolver
 
 Result = TypeVar("Result")
 

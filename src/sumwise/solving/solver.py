@@ -1,4 +1,4 @@
-"""The one `Solver`: it reads texts, batches them for a model, and words the model's predictions."""
+"""One model as a `Solver`: it batches problems for the model, and calibrates its predictions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,14 +8,13 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from sumwise.bundle import Calibration
 from sumwise.errors import Refusal
 from sumwise.expansion.ranking import Prediction, Thinking
-from sumwise.expr import Undefined
+from sumwise.solving.attempt import Attempt, refused, unsure, worked_out
 from sumwise.solving.confidence import calibrated
 from sumwise.solving.picture import picture
-from sumwise.solving.solution import Alternative, Quantity, Solution, Solver
-from sumwise.solving.steps import work_out
+from sumwise.solving.solution import Alternative, Solution, Solver
+from sumwise.solving.steps import arranged, work_out
 from sumwise.text import Problem, read_problem
 from sumwise.text.language import LANGUAGES
-from sumwise.text.signs import rules_out_negatives
 from sumwise.text.tokens import AnyTokenizer, ProblemTokenizer, TokenizedProblem
 
 _BATCH_TOKENS = 640
@@ -46,12 +45,10 @@ class Thinker(Protocol):
     def think(self, tokens: TokenizedProblem) -> Thinking: ...
 
 
-class Attempt(NamedTuple):
-    """A solution, with what it was made from. A text that was refused unread has neither problem nor predictions."""
-
-    solution: Solution
-    problem: Problem | None = None
-    predictions: Sequence[Prediction] = ()
+class Explanation(NamedTuple):
+    attempt: Attempt
+    # Of its thought expansion, if it had one.
+    picture: dict[str, Any] | None = None
 
 
 class OpenSolver(Solver, Protocol):
@@ -59,7 +56,7 @@ class OpenSolver(Solver, Protocol):
 
     def attempt(self, problems: Iterable[str]) -> list[Attempt]: ...
 
-    def picture(self, text: str) -> dict[str, Any] | None: ...
+    def explain(self, text: str) -> Explanation: ...
 
 
 def as_texts(problems: Iterable[str]) -> list[str]:
@@ -72,76 +69,75 @@ def as_texts(problems: Iterable[str]) -> list[str]:
     return texts
 
 
-def refused(refusal: Refusal) -> Attempt:
-    return Attempt(Solution(status="refused", reason=str(refusal)))
-
-
 class ModelSolver:
     def __init__(
         self, model: InferenceModel, calibration: Calibration, languages: Sequence[str] = tuple(LANGUAGES)
     ) -> None:
-        self._languages = languages
+        self.languages = languages
         self.model = model
         self._calibration = calibration
 
     def solve(self, problems: Iterable[str]) -> list[Solution]:
         return [attempt.solution for attempt in self.attempt(problems)]
 
-    def picture(self, text: str) -> dict[str, Any] | None:
-        """The text's thought expansion; None if the text is refused unread, or the model has none."""
-        try:
-            tokens = self._tokens(text)
-        except Refusal:
-            return None
-        model = self.model
-        return picture(model.think(tokens), tokens, model.tokenizer) if isinstance(model, Thinker) else None
-
     def attempt(self, problems: Iterable[str]) -> list[Attempt]:
-        attempts: dict[int, Attempt] = {}
-        readable: dict[int, TokenizedProblem] = {}
-        for position, text in enumerate(as_texts(problems)):
-            try:
-                readable[position] = self._tokens(text)
-            except Refusal as refusal:
-                attempts[position] = refused(refusal)
+        return self.attempt_read([self._read(text) for text in as_texts(problems)])
+
+    def explain(self, text: str) -> Explanation:
+        return self.explain_read(self._read(text))
+
+    def attempt_read(self, problems: Sequence[Problem | Attempt]) -> list[Attempt]:
+        """What is an attempt already stays as it is."""
+        items = dict(enumerate(map(self._tokens, problems)))
+        attempts = {position: item for position, item in items.items() if isinstance(item, Attempt)}
+        readable = {position: item for position, item in items.items() if not isinstance(item, Attempt)}
         for positions in _like_lengths(readable) if self.model.pads_batches else [list(readable)]:
             predictions = self.model.predict([readable[position] for position in positions])
             for position, ranked in zip(positions, predictions, strict=True):
-                problem = readable[position].problem
-                attempts[position] = Attempt(self._word(problem, ranked), problem, ranked)
-        return [attempts[position] for position in range(len(attempts))]
+                attempts[position] = self._judged(readable[position].problem, ranked)
+        return [attempts[position] for position in items]
 
-    def _tokens(self, text: str) -> TokenizedProblem:
-        problem = read_problem(text, self._languages)
-        if problem.language not in self._languages:
-            name, known = (
-                LANGUAGES[problem.language],
-                " and ".join(LANGUAGES.get(code, code) for code in self._languages),
+    def explain_read(self, problem: Problem | Attempt) -> Explanation:
+        model = self.model
+        if not isinstance(model, Thinker):
+            return Explanation(self.attempt_read([problem])[0])
+        if isinstance(tokens := self._tokens(problem), Attempt):
+            return Explanation(tokens)
+        thinking = model.think(tokens)
+        attempt = self._judged(tokens.problem, thinking.predictions)
+        return Explanation(attempt, picture(thinking, tokens, model.tokenizer))
+
+    def _read(self, text: str) -> Problem | Attempt:
+        try:
+            return read_problem(text, self.languages)
+        except Refusal as refusal:
+            return refused(text, refusal)
+
+    def _tokens(self, problem: Problem | Attempt) -> TokenizedProblem | Attempt:
+        if isinstance(problem, Attempt):
+            return problem
+        if problem.language not in self.languages:
+            name = LANGUAGES[problem.language]
+            known = " and ".join(LANGUAGES.get(code, code) for code in self.languages)
+            return refused(
+                problem.text,
+                f"The text is in {name}, and this model knows only {known}. Use a model trained on {name}.",
             )
-            raise Refusal(f"The text is in {name}, and this model knows only {known}. Use a model trained on {name}.")
-        return self.model.tokenizer(problem)
+        try:
+            return self.model.tokenizer(problem)
+        except Refusal as refusal:
+            return refused(problem.text, refusal)
 
-    def _word(self, problem: Problem, predictions: list[Prediction]) -> Solution:
-        quantities = tuple(Quantity(q.text, str(q.value), q.start, q.end) for q in problem.quantities)
-        expression, value, steps = work_out(predictions[0].form, problem)
-        if isinstance(value, Undefined):
-            reason = f"The problem leads to {expression}, which involves {value.cause}. Check its numbers."
-            return Solution(status="refused", quantities=quantities, reason=reason)
-        confidence = calibrated(predictions[0].probability, self._calibration)
-        solution = Solution(
-            status="solved",
-            answer=str(value),
-            value=float(value),
-            expression=expression,
-            steps=steps,
-            confidence=confidence,
-            quantities=quantities,
-            alternatives=tuple(
-                self._alternatives(problem, predictions[1 : 1 + _MAX_ALTERNATIVES], room=1 - confidence)
-            ),
-        )
-        doubt = self._doubt(problem, value, confidence)
-        return replace(solution, status="unsure", reason=doubt) if doubt else solution
+    def _judged(self, problem: Problem, predictions: list[Prediction]) -> Attempt:
+        best, others = predictions[0], predictions[1 : 1 + _MAX_ALTERNATIVES]
+        confidence = calibrated(best.probability, self._calibration)
+        attempt = worked_out(problem, arranged(best.form, problem), confidence)._replace(predictions=predictions)
+        if attempt.answer is None:
+            return attempt
+        alternatives = tuple(self._alternatives(problem, others, room=1 - confidence))
+        attempt = attempt._replace(solution=replace(attempt.solution, alternatives=alternatives))
+        doubt = None if attempt.is_doubtful else self._doubt(confidence)
+        return unsure(attempt, doubt) if doubt else attempt
 
     def _alternatives(self, problem: Problem, predictions: list[Prediction], room: float) -> Iterator[Alternative]:
         """Their chances are scaled down, if need be, to fit in what the best guess leaves."""
@@ -152,16 +148,8 @@ class ModelSolver:
             if isinstance(value, Fraction):
                 yield Alternative(expression, str(value), chance * scale)
 
-    def _doubt(self, problem: Problem, value: Fraction, confidence: float) -> str | None:
+    def _doubt(self, confidence: float) -> str | None:
         threshold = self._calibration.threshold
-        if problem.out_of_scope:
-            return problem.out_of_scope
-        if not problem.question_count:
-            return "No question was found, so this is a guess at what is wanted. Add the question."
-        if problem.question_count > 1:
-            return "The text asks more than one question, and this guess is for the last. Ask one at a time."
-        if value < 0 and rules_out_negatives(problem):
-            return "The answer is below zero, which an amount cannot be. Check that the numbers fit the story."
         if threshold is None:
             return "This model's validation showed no confidence at which it is reliable. Check the steps."
         if confidence < threshold:

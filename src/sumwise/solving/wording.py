@@ -20,4 +20,4 @@ def readable(exact: str, expression: str | None) -> str:
 
 
 def percent(chance: float) -> str:
-    return f"{min(chance, 0.99):.0%}"  # rounding must not promise certainty
+    return f"{chance if chance == 1 else min(chance, 0.99):.0%}"  # rounding must not promise certainty

@@ -25,7 +25,7 @@ def detect_language(text: str, preferred: Collection[str] = tuple(LANGUAGES)) ->
     Raises `Refusal` for a text in any other script.
     """
     han = len(_HAN.findall(text))
-    others = [letter for letter in _HAN.sub("", text) if letter.isalpha()]
+    others = [letter for letter in _HAN.sub("", text) if letter.isalpha() and letter != "π"]
     if not han and not others:
         is_chinese = "zh" in preferred and (_CHINESE_MARK.search(text) or "en" not in preferred)
         return "zh" if is_chinese else "en"

@@ -13,6 +13,9 @@ MAX_DIGITS = 100
 # Marks a quantity in masked text. Like any control character, it is removed from the user's own text.
 MASK = "\x1a"
 
+# Where a piece of the text starts, and where it ends.
+Span = tuple[int, int]
+
 
 class Kind(Enum):
     """How a quantity was written."""
@@ -47,9 +50,10 @@ class Problem:
     quantities: tuple[Quantity, ...]
     # Where the problem begins, after any exercise number.
     start: int
-    # The last question's span; the last sentence if the text asks nothing.
-    question: tuple[int, int]
-    question_count: int
+    # The question that a model answers: the last one, or the last sentence if the text asks nothing.
+    question: Span
+    # Every question that the text asks, in order.
+    questions: tuple[Span, ...]
     # Why the text seems to want something other than one exact number.
     out_of_scope: str | None = None
 

@@ -23,7 +23,12 @@ def language_of(text: str, preferred: Collection[str] = tuple(LANGUAGES)) -> str
 
 def read_problem(text: str, preferred: Collection[str] = tuple(LANGUAGES)) -> Problem:
     """Raises `Refusal` for text that is empty, past a limit, in an unknown script or without numbers."""
-    problem = _READERS[language_of(text, preferred)](text)
+    return read_in(language_of(text, preferred), text)
+
+
+def read_in(language: str, text: str) -> Problem:
+    """For a text that `language_of` has accepted."""
+    problem = _READERS[language](text)
     if not problem.quantities:
         aside = " Clock times, dates and ordinals do not count." if any(map(str.isdecimal, text)) else ""
         raise Refusal(f"No numbers were found in the text, so there is nothing to calculate with.{aside}")

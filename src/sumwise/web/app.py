@@ -63,9 +63,8 @@ def create_app(solver: OpenSolver) -> FastAPI:
     @api.post("/check", response_model=CheckedSolution, operation_id="check")
     async def check_answer(problem: AnsweredProblem) -> Response:
         """Compare a given answer with the solver's."""
-        typed = "" if problem.answer is None else str(problem.answer).strip()
-        given = Written(typed) if typed else None
-        return await respond(lambda: check(solver.attempt([problem.text])[0], given).to_dict())
+        given, key = Written.typed(problem.answer), Written.typed(problem.key)
+        return await respond(lambda: check(solver.attempt([problem.text])[0], given, key).to_dict())
 
     @app.get("/health", include_in_schema=False)
     @app.get("/api/health", operation_id="health")
@@ -80,7 +79,7 @@ def create_app(solver: OpenSolver) -> FastAPI:
 
     @app.post("/page/explain", include_in_schema=False)
     async def explain(problem: Problem) -> Response:
-        return await respond(lambda: page.explanation(solver, problem.text))
+        return await respond(lambda: page.page_data(problem.text, solver.explain(problem.text)))
 
     @app.post("/page/worksheet", include_in_schema=False)
     async def worksheet(name: str, request: Request) -> Response:

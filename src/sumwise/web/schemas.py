@@ -20,10 +20,14 @@ class Problems(BaseModel):
     texts: list[StrictStr] = Field(max_length=MAX_BATCH, examples=[[_EXAMPLE]])
 
 
+Typed = StrictStr | StrictInt | Annotated[FiniteFloat, Strict()] | None
+
+
 class AnsweredProblem(Problem):
-    answer: StrictStr | StrictInt | Annotated[FiniteFloat, Strict()] | None = Field(
+    answer: Typed = Field(
         None, description='As it was written, such as "$3.50" or "1 1/2". A string keeps its rounding.', examples=["29"]
     )
+    key: Typed = Field(None, description="The teacher's own answer, to mark against in place of the solver's.")
 
 
 class Solutions(BaseModel):
@@ -38,6 +42,9 @@ class CheckedSolution(Solution):
     slip: str | None
     given_expression: str | None
     given_steps: tuple[Step, ...]
+    pupil: str | None
+    key: str | None
+    key_verdict: Verdict | None
 
 
 class Fault(BaseModel):

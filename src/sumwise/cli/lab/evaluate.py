@@ -73,7 +73,7 @@ def evaluate(
 
 
 def _outcomes(model: str | None, rows: list[Row], through_torch: bool) -> list[Outcome]:
-    attempts = attempt(solver_named(model, through_torch=through_torch), rows)
+    attempts = attempt(solver_named(model, through_torch=through_torch, evaluates_sums=False), rows)
     return list(tqdm(attempts, total=len(rows), unit="problem", disable=None, leave=False))
 
 

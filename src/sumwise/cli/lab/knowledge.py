@@ -107,7 +107,7 @@ def _explanation(folder: ModelFolder, text: str, as_json: bool) -> dict[str, Any
     from sumwise.lab.knowledge.trace import trace_decoding
 
     solver = solver_for(folder)
-    solution, problem, *_ = solver.attempt([text])[0]
+    solution, _, problem, *_ = solver.attempt([text])[0]
     if not as_json:
         show(*describe(solution), plain(""))
     trace = trace_decoding(solver, problem) if problem else None

@@ -23,7 +23,7 @@ _TOP_WORDS = 5
 
 
 def case(solver: ModelSolver, example: Example) -> Case:
-    solution, problem, *_ = solver.attempt([example.text])[0]
+    solution, _, problem, *_ = solver.attempt([example.text])[0]
     trace = trace_decoding(solver, problem) if problem else None
     steps = explain(trace)["steps"] if trace else []
     return Case(expression=solution.expression, right=example.is_solved_by(solution.answer), steps=steps)
@@ -31,7 +31,7 @@ def case(solver: ModelSolver, example: Example) -> Case:
 
 def attention(solver: ModelSolver, text: str) -> Attention | None:
     """As in the paper, a negation or a reciprocal on the way is not shown."""
-    picture = solver.picture(text)
+    picture = solver.explain(text).picture
     if picture is None:
         return None
     thoughts = {

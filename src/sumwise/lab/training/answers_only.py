@@ -9,7 +9,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from sumwise.atomic import replacing
-from sumwise.checking.given import Given
+from sumwise.checking.given import rounding_shown
 from sumwise.errors import UnusableRow
 from sumwise.expr import Expr, evaluate, to_infix
 from sumwise.expr.canonical import to_expr
@@ -17,8 +17,9 @@ from sumwise.lab.data.equations.examples import to_problem
 from sumwise.lab.data.equations.reaching import likeliest
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources.labels import try_equation
+from sumwise.solving.attempt import Attempt
 from sumwise.solving.rows import attempt_rows
-from sumwise.solving.solver import Attempt, ModelSolver
+from sumwise.solving.solver import ModelSolver
 from sumwise.solving.steps import printed_quantities
 from sumwise.text import read_problem
 
@@ -42,7 +43,7 @@ def with_equations(rows: Sequence[Row], teacher: ModelSolver | None) -> list[Row
 
 def _labelled(row: Row, attempt: Attempt | None) -> Row:
     assert row.answer is not None
-    tolerance = Given(row.written_answer, row.answer).tolerance
+    tolerance = rounding_shown(row.written_answer)
     try:
         values = to_problem(row).values
         for prediction in attempt.predictions if attempt else ():

@@ -9,6 +9,7 @@ from sumwise.text.chinese.numerals import NUMERALS, read_plain
 from sumwise.text.chinese.scales import in_working_units
 from sumwise.text.chinese.shares import extended, read_share
 from sumwise.text.english.digits import VULGAR_FRACTIONS, Reading
+from sumwise.text.problem import Kind
 
 _TOKEN = re.compile(rf"\d+|[{NUMERALS}]+|[a-z]+|\\[dt]?frac|星期|礼拜|[(周半俩仨{VULGAR_FRACTIONS}]")
 _KILO = re.compile("千([米克])")
@@ -32,7 +33,7 @@ def _readings(text: str, start: int) -> Iterator[tuple[int, Reading]]:
         if label_end := skip_label(text, at):
             position = label_end
             continue
-        reading = (_read_clock(text, at) if has_clocks else None) or _read_amount(text, at)
+        reading = (_read_clock(text, at) if has_clocks else None) or _read_quantity(text, at)
         if reading is None:
             position = token.end()
             continue
@@ -42,15 +43,17 @@ def _readings(text: str, start: int) -> Iterator[tuple[int, Reading]]:
         position = previous_end = reading.end
 
 
-def _read_amount(text: str, at: int) -> Reading | None:
+def read_amount(text: str, at: int) -> Reading | None:
+    """Whatever number starts here, even one that a story would use as a word."""
     if share := read_share(text, at):
         return share
     number = read_plain(text, at)
-    if number is None:
-        return None
-    if longer := extended(text, number):
-        return longer
-    if text[at].isdecimal():
+    return number and (extended(text, number) or number)
+
+
+def _read_quantity(text: str, at: int) -> Reading | None:
+    number = read_amount(text, at)
+    if number is None or number.kind is not Kind.NUMBER or text[at].isdecimal():
         return number
     # 两千米 is both two kilometres and two thousand metres, so the question decides.
     if (kilo := _KILO.match(text, number.end)) and re.search(f"(?:多少|几){kilo[1]}", text):

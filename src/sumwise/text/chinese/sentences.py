@@ -3,6 +3,7 @@
 import re
 
 from sumwise.text.chinese.numerals import NUMERALS
+from sumwise.text.problem import Span
 
 _EXERCISE_NUMBER = re.compile(
     rf"""(?:第(?:\d{{1,3}}|[{NUMERALS}]{{1,3}})题[.:、,，]|(?:例题?|练习|习题|问题|题目?)\d{{1,3}}[.:、](?!\d)
@@ -25,22 +26,23 @@ def skip_exercise_number(text: str) -> int:
     return label.end() if label and label.end() < len(text) else 0
 
 
-def find_question(text: str, start: int) -> tuple[tuple[int, int], int]:
-    """The last question's span, from its clause to the end of its sentence, and how many questions there are."""
+def find_question(text: str, start: int) -> tuple[Span, tuple[Span, ...]]:
+    """The last question's span, from its clause to the end of its sentence, and that of every question."""
     note = _NOTE.search(text, start + 1)
     # A note after the question, such as (得数保留整数), is not part of it.
     stop = note.start() if note and not _asks_only_in(note, text) else len(text)
     sentences = [match for match in _SENTENCE.finditer(text, start, stop) if match[0].strip("\"'()")]
     clauses = [(clause, sentence) for sentence in sentences for clause in _CLAUSE.finditer(text, *sentence.span())]
     if not clauses:
-        return (start, len(text)), 0
+        return (start, len(text)), ()
     asking = [(clause, sentence) for clause, sentence in clauses if _HOW_MANY.search(clause[0])]
     marked = [(clause, sentence) for clause, sentence in clauses if "?" in clause[0]]
     commands = [(clause, sentence) for clause, sentence in clauses if _COMMAND.search(clause[0])]
     sure = [pair for pair in asking if "?" in pair[1][0] or pair[1] is sentences[-1] or "多少" in pair[0][0]]
     clause, sentence = (sure or marked or commands or asking or clauses)[-1]
-    count = sum(_is_question(clause[0]) for clause, _ in sure)
-    return (clause.start(), sentence.end()), max(count, 1 if marked or commands or asking else 0)
+    question = clause.start(), sentence.end()
+    asked = tuple(clause.span() for clause, _ in sure if _is_question(clause[0]))
+    return question, asked if len(asked) > 1 else (question,) if marked or commands or asking else ()
 
 
 def _asks_only_in(note: re.Match[str], text: str) -> bool:

@@ -10,6 +10,6 @@ from sumwise.text.problem import Problem
 def read(text: str) -> Problem:
     folded = fold_case(text)
     start = skip_exercise_number(folded)
-    question, question_count = find_question(folded, start)
+    question, questions = find_question(folded, start)
     quantities = tuple(find_quantities(text, start))
-    return Problem(text, "en", quantities, start, question, question_count, out_of_scope(folded, question))
+    return Problem(text, "en", quantities, start, question, questions, out_of_scope(folded, question))

@@ -65,7 +65,7 @@ def find_quantities(text: str, start: int = 0) -> Iterator[Quantity]:
     while token := _TOKEN.search(folded, position):
         at = token.start()
         skipped = _NO_AMOUNT.match(folded, at) or (not has_ratios and _CLOCK.match(folded, at))
-        reading = None if skipped else _read_amount(folded, at)
+        reading = None if skipped else read_amount(folded, at)
         if reading is None:
             position = (skipped or token).end()
             continue
@@ -83,7 +83,7 @@ def find_quantities(text: str, start: int = 0) -> Iterator[Quantity]:
         position = previous_end = end
 
 
-def _read_amount(text: str, at: int) -> Reading | None:
+def read_amount(text: str, at: int) -> Reading | None:
     if multiplier := read_multiplier(text, at):
         return multiplier
     reading = read_fraction(text, at) or read_worded_fraction(text, at) or _read_count(text, at)

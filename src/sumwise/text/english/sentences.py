@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+from sumwise.text.problem import Span
+
 _EXERCISE_NUMBER = re.compile(
     r"""\s*(?:
         (?:question|problem|exercise|example|task|ex\.?|no\.?|q\.?|\#)\ ?\#?\d{1,3}(?:\.\d{1,2})?[a-z]?\b
@@ -36,27 +38,28 @@ def skip_exercise_number(text: str) -> int:
     return label.end() if label and label.end() < len(text) else 0
 
 
-def find_question(text: str, start: int) -> tuple[tuple[int, int], int]:
-    """The last question's span, and how many questions there are."""
+def find_question(text: str, start: int) -> tuple[Span, tuple[Span, ...]]:
+    """The last question's span, and that of every question."""
     sentences = _sentences(text, start)
     marked = [span for span in sentences if "?" in text[span[0] : span[1]]]
     for candidates, cue in product((marked, sentences), (_DIRECT_QUESTION, _ASKING)):
         for begin, end in reversed(candidates):
             if asking := cue.search(text[begin:end]):
-                asked = sum(bool(_ASKING.search(text[first:last])) for first, last in marked)
-                return _trimmed(text, begin + asking.start(), end), max(asked, 1)
+                question = _trimmed(text, begin + asking.start(), end)
+                asked = tuple(span for span in marked if _ASKING.search(text[slice(*span)]))
+                return question, asked if len(asked) > 1 else (question,)
     if marked:
-        return marked[-1], 1
-    return sentences[-1], int(bool(_BARE_SUM.fullmatch(text, start)))
+        return marked[-1], (marked[-1],)
+    return sentences[-1], (sentences[-1],) if _BARE_SUM.fullmatch(text, start) else ()
 
 
-def _sentences(text: str, start: int) -> list[tuple[int, int]]:
+def _sentences(text: str, start: int) -> list[Span]:
     ends = [match.end() for match in _SENTENCE_END.finditer(text, start)]
     spans = [_trimmed(text, begin, end) for begin, end in zip([start, *ends], [*ends, len(text)], strict=True)]
     worded = [(begin, end) for begin, end in spans if any(map(str.isalnum, text[begin:end]))]
     return worded or [(start, len(text))]
 
 
-def _trimmed(text: str, begin: int, end: int) -> tuple[int, int]:
+def _trimmed(text: str, begin: int, end: int) -> Span:
     piece = text[begin:end]
     return end - len(piece.lstrip()), begin + len(piece.rstrip())

@@ -10,7 +10,7 @@ export function element(tag, properties, ...children) {
 export const typeset = (expression) =>
   expression.replaceAll(" * ", " × ").replaceAll(" / ", " ÷ ").replaceAll("-", "−");
 
-export const percent = (chance) => `${Math.round(Math.min(chance, 0.99) * 100)}%`;
+export const percent = (chance) => `${Math.round((chance === 1 ? 1 : Math.min(chance, 0.99)) * 100)}%`;
 
 export const stepList = (steps) =>
   element("ol", { className: "steps" }, steps.map((step) => element("li", {}, typeset(`${step.expression} = ${step.answer}`))));

@@ -1,0 +1,101 @@
+"""An answer as a typed value, and the unit that its working gives it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from sumwise.expr import Const, Expr, Neg, Op, Ref, evaluate, walk
+from sumwise.text import Kind, Problem
+from sumwise.text.asking import Asked
+from sumwise.text.units import ONE, PERCENT, Unit
+
+
+@dataclass(frozen=True)
+class Answer:
+    # Exact, and counted in `unit`.
+    value: Fraction
+    # None if the problem does not tell.
+    unit: Unit | None = None
+    kind: Literal["number"] = "number"
+
+
+def answer_of(value: Fraction, working: Expr, problem: Problem, asked: Asked) -> Answer:
+    if asked.unit == PERCENT and not _counts_points(working, problem):
+        return Answer(value * 100, PERCENT)
+    if asked.unit or asked.is_share:
+        return Answer(value, asked.unit or ONE)
+    unit = _unit_of(working, asked)
+    is_usual = unit and (len(unit.dimension) == 1 or sorted(power for _, power in unit.dimension) == [-1, 1])
+    if unit and (unit.dimension in asked.dimensions if asked.dimensions else is_usual and not _converts(working)):
+        return Answer(value, unit)
+    return Answer(value, sole_unit(asked))
+
+
+def sole_unit(asked: Asked) -> Unit | None:
+    """The one unit, of those that the quantities have, that measures what is asked."""
+    fitting = {unit for unit in asked.quantity_units if unit.dimension in asked.dimensions}
+    return fitting.pop() if len(fitting) == 1 else None
+
+
+def unconverted(working: Expr, problem: Problem, asked: Asked) -> tuple[Unit, Unit] | None:
+    """Two sizes of unit that the working takes for one, as in 75 cents + 2 dollars."""
+    if _converts(working):
+        return None
+    used = {problem.quantities[node.index].value for node in walk(working) if isinstance(node, Ref)}
+    sums = (node for node in walk(working) if isinstance(node, Op) and node.operator in "+-")
+    pairs = [(_unit_of(node.left, asked), _unit_of(node.right, asked)) for node in sums]
+    for one, other in [*pairs, (_unit_of(working, asked), asked.unit)]:
+        if one and other and one.dimension and one.dimension == other.dimension and one != other:
+            # The text may state the rate itself.
+            return None if {one.size / other.size, other.size / one.size} & used else (one, other)
+    return None
+
+
+def _converts(working: Expr) -> bool:
+    return any(isinstance(node, Const) and not 1 / 2 <= node.value <= 2 for node in walk(working))
+
+
+def _unit_of(expr: Expr, asked: Asked) -> Unit | None:
+    """None where it cannot be told. A rate that the text leaves implied makes it wrong, so callers check it."""
+    if isinstance(expr, Ref):
+        return asked.quantity_units[expr.index]
+    if isinstance(expr, Const):
+        return ONE
+    if isinstance(expr, Neg):
+        return _unit_of(expr.operand, asked)
+    left, right = _unit_of(expr.left, asked), _unit_of(expr.right, asked)
+    if left is None or right is None:
+        return None
+    match expr.operator:
+        case "*":
+            return left * right
+        case "/":
+            return left / right
+        case "+" | "-" | "remainder" if left == right or ONE in (left, right):
+            return right if left == ONE else left
+        case _:
+            return None
+
+
+def _counts_points(working: Expr, problem: Problem) -> bool:
+    """Whether a working for a percentage gives 25 and not 0.25. Models write both."""
+
+    def is_share(expr: Expr) -> bool:
+        if isinstance(expr, Ref):
+            quantity = problem.quantities[expr.index]
+            return quantity.kind is Kind.PERCENT or quantity.value < 1
+        return isinstance(expr, Op) and expr.operator == "/"
+
+    def is_scaled(expr: Expr) -> bool:
+        if not isinstance(expr, Op):
+            return False
+        if expr.operator == "*":
+            factors = expr.left, expr.right
+            return any(
+                is_scaled(one) or (not isinstance(one, Op) and evaluate(one, problem.values) == 100) for one in factors
+            )
+        if expr.operator == "/":
+            return is_scaled(expr.left) or expr.right == Const(Fraction(1, 100))
+        return is_scaled(expr.left) or is_scaled(expr.right)
+
+    return is_scaled(working) or not any(map(is_share, walk(working)))
