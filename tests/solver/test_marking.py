@@ -55,6 +55,8 @@ MARKS = {
         "",
     ),
     ("Ivy walks 4 km an hour for 3 hours. How far does she walk?", "n0 * n1"): ("12 km|12000 m", "12 m|12 hours", ""),
+    ("A film lasts 2 hours and the ads 10 minutes. How long is the show?", "n0 * 60 + n1"): ("130", "", "130 hours"),
+    ("Ivy gets $5 a day, 7 days a week, for 2 weeks. What is she paid?", "n0 * n1 * n2"): ("$70", "70 cents", ""),
     ("A rod is 2 ft long. In inches, how long are 2 rods?", "n0 * n1 * 12"): ("48 in|48 inches|4 ft|4'", "48 ft", ""),
     ("Ivy has 4 boxes of 9 eggs. How many eggs does she have?", "n0 * n1"): (
         r"36 eggs|thirty-six|3 dozen|Ivy has 36 eggs.|x = 36|Answer: 36|4 x 9 = 36|4×9=36, so 36 eggs|\boxed{36}|**36**"

@@ -7,7 +7,7 @@ from typing import Literal
 from sumwise.expr import Const, Expr, Neg, Op, Ref, evaluate, walk
 from sumwise.text import Kind, Problem
 from sumwise.text.asking import Asked
-from sumwise.text.units import ONE, PERCENT, Unit
+from sumwise.text.units import ONE, PERCENT, Unit, is_usual, neighbours
 
 
 @dataclass(frozen=True)
@@ -25,40 +25,50 @@ def answer_of(value: Fraction, working: Expr, problem: Problem, asked: Asked) ->
     if asked.unit or asked.is_share:
         return Answer(value, asked.unit or ONE)
     unit = _unit_of(working, asked)
-    is_usual = unit and (len(unit.dimension) == 1 or sorted(power for _, power in unit.dimension) == [-1, 1])
-    if unit and (unit.dimension in asked.dimensions if asked.dimensions else is_usual and not _converts(working)):
-        return Answer(value, unit)
-    return Answer(value, sole_unit(asked))
+    if not (unit and is_usual(unit) and (unit.dimension in asked.dimensions or not asked.dimensions)):
+        unit = sole_unit(asked)
+    return Answer(value, None if unit and _may_convert(working, problem, asked, unit) else unit)
 
 
 def sole_unit(asked: Asked) -> Unit | None:
     """The one unit, of those that the quantities have, that measures what is asked."""
-    fitting = {unit for unit in asked.quantity_units if unit.dimension in asked.dimensions}
+    units = (unit for own in asked.quantity_units for unit in (own, own.above) if unit)
+    fitting = {unit for unit in units if unit.dimension in asked.dimensions}
     return fitting.pop() if len(fitting) == 1 else None
 
 
 def unconverted(working: Expr, problem: Problem, asked: Asked) -> tuple[Unit, Unit] | None:
     """Two sizes of unit that the working takes for one, as in 75 cents + 2 dollars."""
-    if _converts(working):
-        return None
-    used = {problem.quantities[node.index].value for node in walk(working) if isinstance(node, Ref)}
     sums = (node for node in walk(working) if isinstance(node, Op) and node.operator in "+-")
     pairs = [(_unit_of(node.left, asked), _unit_of(node.right, asked)) for node in sums]
     for one, other in [*pairs, (_unit_of(working, asked), asked.unit)]:
-        if one and other and one.dimension and one.dimension == other.dimension and one != other:
-            # The text may state the rate itself.
-            return None if {one.size / other.size, other.size / one.size} & used else (one, other)
+        if one and other and one != other and one.dimension == other.dimension and is_usual(one) and is_usual(other):
+            # The text may state the rate itself, or the working reach it in steps.
+            rate, leaves = one.size / other.size, _leaves(working, problem)
+            is_converted = any(isinstance(leaf, Const) and not 1 / 2 <= leaf.value <= 2 for leaf in leaves)
+            return None if is_converted or {rate, 1 / rate} & {*leaves.values()} else (one, other)
     return None
 
 
-def _converts(working: Expr) -> bool:
-    return any(isinstance(node, Const) and not 1 / 2 <= node.value <= 2 for node in walk(working))
+def _may_convert(working: Expr, problem: Problem, asked: Asked, unit: Unit) -> bool:
+    """Whether it uses a rate from `unit` to another, as 2 * 60 does with hours."""
+    rates = {(other.size / unit.size) ** power for other in neighbours(unit) for power in (1, -1)}
+    mixed = len({own for own in asked.quantity_units if own.dimension == unit.dimension}) > 1
+    return any(
+        value in rates and (mixed or isinstance(leaf, Const)) for leaf, value in _leaves(working, problem).items()
+    )
+
+
+def _leaves(working: Expr, problem: Problem) -> dict[Const | Ref, Fraction]:
+    leaves = (node for node in walk(working) if isinstance(node, Const | Ref))
+    return {leaf: leaf.value if isinstance(leaf, Const) else problem.quantities[leaf.index].value for leaf in leaves}
 
 
 def _unit_of(expr: Expr, asked: Asked) -> Unit | None:
     """None where it cannot be told. A rate that the text leaves implied makes it wrong, so callers check it."""
     if isinstance(expr, Ref):
-        return asked.quantity_units[expr.index]
+        unit = asked.quantity_units[expr.index]
+        return None if unit.above and not unit.dimension else unit  # 5 days a week may be a count or a share
     if isinstance(expr, Const):
         return ONE
     if isinstance(expr, Neg):

@@ -45,6 +45,7 @@ _PERCENTAGE = re.compile(
 _SHARE = re.compile(
     r"\b(?:what|as an?) (?:fraction|part|decimal)\b|\b(?:probability|chance)\b|几分之几|概率|可能性|几[折成]"
 )
+_QUOTED = re.compile(r'(?<!\d)"([^"]*)"')
 _PER = re.compile(r"\b(?:per|each|every|an?|one|1) |[每一1]")
 
 
@@ -71,7 +72,7 @@ def folded(text: str) -> str:
 
 
 def what_is_asked(problem: Problem) -> Asked:
-    text = folded(problem.text)
+    text = _QUOTED.sub(r" \1 ", folded(problem.text))  # a closing quotation mark is no inch
     question = text[slice(*problem.question)]
     mentions = [unit_beside(text, quantity.start, quantity.end) for quantity in problem.quantities]
     dimensions = next((measured for cue, measured in _MEASURED if re.search(cue, question)), frozenset())

@@ -9,7 +9,7 @@ import tomllib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ class Unit:
     dimension: Dimension = ()
     size: Fraction = Fraction(1)
     name: str = field(default="", compare=False)
+    # The km of km/h.
+    above: "Unit | None" = field(default=None, compare=False)
 
     def __mul__(self, other: "Unit") -> "Unit":
         powers = Counter(dict(self.dimension))
@@ -38,7 +40,7 @@ class Unit:
 
     def __truediv__(self, other: "Unit") -> "Unit":
         quotient = self * other**-1
-        return Unit(quotient.dimension, quotient.size, "/".join(filter(None, (self.name, other.name))))
+        return Unit(quotient.dimension, quotient.size, "/".join(filter(None, (self.name, other.name))), self)
 
     @property
     def families(self) -> set[str]:
@@ -88,12 +90,21 @@ def named(name: str) -> Unit:
 
 
 @cache
+def _known() -> frozenset[Unit]:
+    plain = {unit for units in _NAMED.values() for unit in units if unit.dimension}
+    lengths = [unit for unit in plain if unit.dimension == named("m").dimension]
+    return frozenset(plain | {length**power for length in lengths for power in (2, 3)})
+
+
+def is_usual(unit: Unit) -> bool:
+    """Whether an answer might be in it: a named unit, a square, a cube or a rate."""
+    return unit in _known() or sorted(power for _, power in unit.dimension) == [-1, 1]
+
+
+@lru_cache(maxsize=1000)
 def neighbours(unit: Unit) -> frozenset[Unit]:
     """The units that someone might use in its place, such as cm and km for m."""
-    plain = {one for units in _NAMED.values() for one in units}
-    lengths = [one for one in plain if one.dimension == named("m").dimension]
-    known = plain | {length**power for length in lengths for power in (2, 3)}
-    alike = (one for one in known if one.dimension == unit.dimension)
+    alike = (one for one in _known() if one.dimension == unit.dimension)
     return frozenset(one for one in alike if max(one.size / unit.size, unit.size / one.size) in _USUAL_RATES)
 
 
