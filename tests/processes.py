@@ -1,8 +1,12 @@
 """The command in a process of its own, with caps on its memory and time."""
 
 import os
+import re
+import signal
 import subprocess
 import sys
+import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -31,3 +35,28 @@ def finish(process):
     out, err = (stream.decode(errors="replace") for stream in process.communicate())
     assert "Traceback" not in err
     return process.returncode, out + err
+
+
+def run_python(script, *arguments, **options):
+    """Its output. The time limit only ends one that hangs, with all its children."""
+    command = [sys.executable, "-c", textwrap.dedent(script), *map(str, arguments)]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+    with subprocess.Popen(command, text=True, start_new_session=True, **options) as process:
+        try:
+            out, err = process.communicate(timeout=120)
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    assert process.returncode == 0, err
+    return out
+
+
+@contextmanager
+def serving(*flags, before=""):
+    """The port of `sumwise serve`."""
+    with start("serve", "--port", "0", "--model", MODEL, *flags, before=before) as process:
+        try:
+            yield int(re.search(rb":(\d+)/", process.stderr.readline())[1])
+        finally:
+            process.terminate()
+        assert b"Traceback" not in process.stderr.read()
