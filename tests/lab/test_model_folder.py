@@ -28,8 +28,8 @@ def assert_alike(one, other):
 
 def test_an_exported_folder_stands_alone_and_loads_back_into_torch(trained, tmp_path, sumwise, toy_file):
     out = tmp_path / "small"
-    (out / ".partial").mkdir(parents=True)
-    (out / ".partial" / "left-by-a-kill.tmp").touch()
+    (out / ".sumwise-0.partial").mkdir(parents=True)
+    (out / ".sumwise-0.partial" / "left-by-a-kill.tmp").touch()
     assert sumwise("export", "--model", trained, "--out", out, "--calibrate", toy_file).status == 0
     exported = ModelFolder(out.rename(tmp_path / "moved"))
     assert not exported.has("weights")

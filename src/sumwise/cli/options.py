@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from sumwise.atomic import check_writable
 from sumwise.errors import SumwiseError
 from sumwise.worksheets.reading import STANDARD_INPUT
 
@@ -28,6 +29,7 @@ def check_output(out: Path, source: Path | None = None) -> None:
         raise SumwiseError(f"Cannot write {out}: name a file in a folder that exists.")
     if source and out.exists() and _is_same_file(out, source):
         raise SumwiseError(f"--out would overwrite the data in {out}. Choose another file.")
+    check_writable(out)
 
 
 def _is_same_file(out: Path, source: Path) -> bool:
