@@ -1,12 +1,16 @@
 """ATHENA's scorer as one ONNX graph for each of its methods."""
 
+import ctypes
 import os
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
+from weakref import WeakSet
 
 import numpy as np
 import onnxruntime
@@ -15,6 +19,7 @@ from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
 
 from sumwise.bundle import ModelFolder
 from sumwise.errors import ModelError, SumwiseError
+from sumwise.expansion.cores import usable_cores
 from sumwise.expansion.hints import hint_classes
 from sumwise.expansion.ranking import Prediction, Thinking, predict, think
 from sumwise.expansion.scorer import Integers, MemoryMask
@@ -24,10 +29,6 @@ from sumwise.text.tokens import TokenizedProblem
 Floats = NDArray[np.float32]
 
 _GRAPHS = ("encode", "hint", "transform", "merge", "reason", "answer")
-# Problems in hand at once. With more, they would wait for each other's turn in Python.
-_THREADS = min(os.cpu_count() or 1, 8)
-# ONNX Runtime's way to ask for a thread on each core.
-_EVERY_CORE = 0
 
 # For a program that imported ONNX Runtime before sumwise could turn its telemetry off.
 onnxruntime.disable_telemetry_events()
@@ -36,16 +37,49 @@ onnxruntime.disable_telemetry_events()
 class _Graph:
     """Inputs are named by position, since a variant's graph may drop one that it does not use."""
 
-    def __init__(self, path: str, threads: int = 1) -> None:
+    def __init__(self, path: Path, threads: int = 1) -> None:
+        self._path = path.absolute()
+        self._session: onnxruntime.InferenceSession | None = self._open(threads)
+        names = [node.name for node in self._session.get_inputs()]
+        if not all(re.fullmatch(r"input\d+", name) for name in names):
+            raise ModelError(f"{path} is not a graph that sumwise made.")
+        self._inputs = {name: int(name.removeprefix("input")) for name in names}
+        if threads > 1:
+            _THREADED.add(self)
+
+    def _open(self, threads: int) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
+        # Left to choose the number, ONNX Runtime would pin a thread to every core, allowed or not.
         options.log_severity_level, options.intra_op_num_threads = 4, threads
         # Its threads would otherwise spin while another graph or problem works.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-        self._inputs = {node.name: int(node.name.removeprefix("input")) for node in self._session.get_inputs()}
+        try:
+            return onnxruntime.InferenceSession(self._path, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors have no narrower base
+            raise ModelError(f"ONNX Runtime cannot open the model in {self._path.parent}: {error}") from error
 
     def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
+        if self._session is None:
+            self._session = self._open(threads=1)
         return self._session.run(None, {name: inputs[position] for name, position in self._inputs.items()})
+
+    def abandon_session(self) -> None:
+        """Never to be run or freed, even at exit."""
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._session))
+        self._session = None
+
+
+_THREADED = WeakSet[_Graph]()
+
+
+def _abandon_threaded_sessions() -> None:
+    """A forked child has none of its parent's threads, and a session would wait for them for ever."""
+    while _THREADED:
+        _THREADED.pop().abandon_session()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_threaded_sessions)
 
 
 class OnnxAthena:
@@ -60,11 +94,7 @@ class OnnxAthena:
         except SumwiseError as error:
             raise folder.damaged(str(error)) from None
         folder.file("quantized")  # the graphs read their weights from it
-        paths = {name: str(folder.file(name)) for name in _GRAPHS}
-        try:
-            self._graphs = {name: _Graph(path, _EVERY_CORE if name == "encode" else 1) for name, path in paths.items()}
-        except Exception as error:  # ONNX Runtime's errors have no narrower base
-            raise ModelError(f"ONNX Runtime cannot open the model in {folder.path}: {error}") from error
+        self._graphs = {name: _Graph(folder.file(name), usable_cores() if name == "encode" else 1) for name in _GRAPHS}
         if not self._fits_settings():
             raise folder.damaged("its graphs do not match its settings")
 
@@ -86,9 +116,10 @@ class OnnxAthena:
 
     def predict(self, batch: Sequence[TokenizedProblem]) -> list[list[Prediction]]:
         """A few problems take turns at all the cores. Many get a core each, which is faster."""
-        if len(batch) < 2 * _THREADS:
+        cores = usable_cores()
+        if cores == 1 or len(batch) < 2 * cores:
             return list(map(self._predict_one, batch))
-        with ThreadPoolExecutor(_THREADS) as threads:
+        with ThreadPoolExecutor(cores) as threads:
             return list(threads.map(self._on_one_core._predict_one, batch))
 
     def _predict_one(self, tokens: TokenizedProblem) -> list[Prediction]:
@@ -98,7 +129,7 @@ class OnnxAthena:
     def _on_one_core(self) -> Self:
         twin = copy(self)
         with suppress(Exception):  # the folder may have changed since it was opened, and the open graph serves too
-            twin._graphs = self._graphs | {"encode": _Graph(str(self._folder.file("encode")))}
+            twin._graphs = self._graphs | {"encode": _Graph(self._folder.file("encode"))}
         return twin
 
     def think(self, tokens: TokenizedProblem) -> Thinking:
@@ -107,7 +138,7 @@ class OnnxAthena:
 
     def _attend(self, thoughts: Floats, tokens: Floats) -> Floats:
         if "attend" not in self._graphs:  # only a picture needs it
-            self._graphs["attend"] = _Graph(str(self._folder.file("attend")))
+            self._graphs["attend"] = _Graph(self._folder.file("attend"))
         return self._graphs["attend"](thoughts, tokens)[0]
 
     def encode(self, ids: Integers, mask: Integers) -> Floats:

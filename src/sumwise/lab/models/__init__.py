@@ -1,7 +1,10 @@
 """One file a paper: its settings, and the wiring of shared parts."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
+
+import torch
 
 from sumwise.bundle import ModelFolder
 from sumwise.errors import SumwiseError
@@ -25,6 +28,9 @@ _MODELS: tuple[type[Model[Any]], ...] = (
     *(Dns, MathEn, GroupAtt, TRnn, Transformer),
 )
 _ARCHITECTURES = {model.architecture: model for model in _MODELS}
+
+if hasattr(os, "register_at_fork"):  # a forked child would wait for ever for its parent's OpenMP threads
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def architecture(name: str) -> type[Model[Any]]:
