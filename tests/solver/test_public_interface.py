@@ -15,7 +15,7 @@ from sumwise.web.app import create_app
 COMMANDS = {
     "solve": "--file --model --out --explain --json",
     "check": "--model --out --json",
-    "serve": "--port --host --model",
+    "serve": "--port --host --model --allow-host --allow-origin",
     "train": "--out --data --arch --encoder --epochs --time-limit --seed --config --from --resume",
     "evaluate": "--data --model --split --out --against --torch --json",
     "export": "--model --out --calibrate",

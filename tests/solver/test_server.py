@@ -3,12 +3,13 @@
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
 import toys
+from processes import serving
 
 from sumwise.web.limits import MAX_BODY_BYTES, MAX_WAITING
 
@@ -81,7 +82,7 @@ def test_overload_is_refused_and_then_passes(call, server):
     with ExitStack() as stalled:
         for _ in range(MAX_WAITING):
             client = stalled.enter_context(socket.create_connection((address.hostname, address.port)))
-            client.sendall(b"POST /api/solve HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n")
+            client.sendall(b"POST /api/solve HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
         assert any(call("/api/solve", {"text": LOST})[0] == 503 for _ in range(200))
         assert call("/api/health")[0] == 200
     assert any(call("/api/solve", {"text": LOST})[0] == 200 for _ in range(200))
@@ -90,3 +91,13 @@ def test_overload_is_refused_and_then_passes(call, server):
 def test_a_port_in_use_is_a_clear_error(sumwise, confident, server):
     result = sumwise("serve", "--port", urlsplit(server).port, "--model", confident)
     assert (result.status, "Cannot listen" in result.err) == (2, True)
+
+
+def test_the_pages_files_have_their_types_whatever_the_system_says():
+    as_on_windows = "import mimetypes; [mimetypes.add_type('text/plain', end) for end in ('.js', '.css', '.html')]"
+    types = {"/": "text/html", "/static/page.js": "text/javascript", "/static/page.css": "text/css"}
+    with serving(before=as_on_windows) as port:
+        for route, expected in types.items():
+            with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+                connection.request("HEAD", route)
+                assert connection.getresponse().headers.get_content_type() == expected

@@ -1,5 +1,6 @@
 """The routes. Nothing is kept between requests, so any copy of the server can answer any of them."""
 
+import mimetypes
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import anyio
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 
@@ -16,8 +18,10 @@ from sumwise.errors import SumwiseError
 from sumwise.solving.solution import Solution
 from sumwise.solving.solver import OpenSolver
 from sumwise.web import page
+from sumwise.web.access import Access, Guarded
 from sumwise.web.limits import AsciiJSON, Bounded, refusal
 from sumwise.web.schemas import AnsweredProblem, CheckedSolution, Fault, Problem, Problems, Solutions
+from sumwise.web.stopping import StoppableSolver
 from sumwise.web.worksheet import reviewed_worksheet
 
 # Two, so that one long worksheet does not hold up every short request.
@@ -26,6 +30,7 @@ _FAULTS: dict[int | str, dict[str, Any]] = {
     status: {"model": Fault, "description": description}
     for status, description in {
         400: "The body cannot be decoded",
+        403: "The request's Host or Origin is not allowed",
         408: "The body came too slowly",
         413: "The body is too large",
         422: "The body is not what the route takes",
@@ -36,12 +41,27 @@ _PAGE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'",
     "X-Content-Type-Options": "nosniff",
 }
+# Python asks the Windows registry, which often calls a script plain text; a browser then refuses to run it.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
-def create_app(solver: OpenSolver) -> FastAPI:
+def create_app(solver: OpenSolver, access: Access | None = None) -> FastAPI:
+    """By default, only this computer's names and the server's own page are allowed."""
+    solver, access = StoppableSolver(solver), access or Access()
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(title="sumwise", version=version("sumwise"), docs_url=None, redoc_url=None)
+    # The last one added is the first to see a request.
     app.add_middleware(Bounded)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=sorted(access.origins),
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After"],
+    )
+    app.add_middleware(Guarded, access=access)
     app.exception_handler(RequestValidationError)(_explain_invalid)
     app.exception_handler(SumwiseError)(lambda _, error: refusal(422, str(error)))
     api = APIRouter(prefix="/api", responses=_FAULTS)

@@ -7,6 +7,8 @@ from typing import Any
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sumwise.web.stopping import serve_while_connected
+
 MAX_BODY_BYTES = 2_000_000
 MAX_WAITING = 64
 _BODY_SECONDS = 30
@@ -61,9 +63,4 @@ class Bounded:
             cause = f"The request is larger than the limit of {MAX_BODY_BYTES // 10**6} MB."
             await refusal(413, cause)(scope, receive, send)
             return
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self._app(scope, replay, send)
+        await serve_while_connected(self._app, scope, bytes(body), receive, send)
