@@ -118,3 +118,10 @@ def test_solving_needs_neither_a_home_nor_utf_8():
     plain = {"HOME": os.devnull, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     status, said = finish(start("solve", "有24个梨，吃了½，还剩多少个？".encode(), env=os.environ | plain))
     assert (status, said.splitlines()[0]) == (0, "Answer: 12")
+
+
+def test_piped_chinese_survives_a_western_code_page(tmp_path):
+    as_on_windows = "sys.stdout.reconfigure(encoding='cp1252'); sys.stderr.reconfigure(encoding='cp1252')"
+    (tmp_path / "a.txt").write_text(text := "有24个梨，吃了6个，还剩多少个？", "utf-8")
+    assert text in finish(start("solve", "--file", "a.txt", before=as_on_windows, cwd=tmp_path))[1]
+    assert "作业.txt" in finish(start("solve", "--file", "作业.txt", before=as_on_windows, cwd=tmp_path))[1]

@@ -48,6 +48,10 @@ def _prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # closed by whatever started the command
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            # Windows would give a pipe or a file its local code page, which may have no Chinese.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that is not UTF-8 must not stop the job, and a write that fails must do so before the exit.
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
