@@ -51,11 +51,25 @@ MARKS = {
     ),
     ("Ivy earns $48 in 4 hours. How much does she earn each hour?", "n0 / n1"): (
         "$12|$12 per hour|$12/h|12 dollars an hour",
-        "12 cents|$12 a minute",
-        "",
+        "12 cents",
+        "$12 a minute",
     ),
     ("Ivy walks 4 km an hour for 3 hours. How far does she walk?", "n0 * n1"): ("12 km|12000 m", "12 m|12 hours", ""),
-    ("A film lasts 2 hours and the ads 10 minutes. How long is the show?", "n0 * 60 + n1"): ("130", "", "130 hours"),
+    ("A film lasts 2 hours and the ads 10 minutes. How long is the show?", "n0 * 60 + n1"): (
+        "130|2 h 10 min|130 minutes (2 hours 10 minutes)",
+        "130 hours",
+        "130 minutes (3 hours)",
+    ),
+    ("Ivy saves $20 a month. How much does she save in a year?", "n0 * 12"): ("$240|USD 240", "$20|$240 a month", ""),
+    ("Ivy saves $20 a week. How much money does she save in a year?", "n0 * 52"): ("$1,040", "$20", ""),
+    ("A pear costs 45p. How much do 4 cost?", "n0 * n1 / 100"): ("£1.80|180p|1.8", "£180|1.80p", "180"),
+    ("It was 2°C and got 9 degrees colder. How many degrees below zero is it?", "n1 - n0"): ("7 below zero", "11", ""),
+    ("Ivy is 30 and Bo is 4. How much older is Ivy?", "n0 - n1"): ("26 years|She is 26 years older than Bo", "", ""),
+    ("Ivy bakes 30 pies and sells 4. How many are not sold?", "n0 - n1"): (
+        "26 are not sold|30 take away 4 leaves 26, so 26|10 - 4 = 6\n6 + 20 = 26|First I took 4. Final answer: 26",
+        "26, so 25",
+        "It is not 26|26 are not left|maybe 25, so 26",
+    ),
     ("Ivy gets $5 a day, 7 days a week, for 2 weeks. What is she paid?", "n0 * n1 * n2"): ("$70", "70 cents", ""),
     ("A rod is 2 ft long. In inches, how long are 2 rods?", "n0 * n1 * 12"): ("48 in|48 inches|4 ft|4'", "48 ft", ""),
     ("Ivy has 4 boxes of 9 eggs. How many eggs does she have?", "n0 * n1"): (
@@ -200,6 +214,9 @@ def test_a_key_marks_a_problem_that_the_solver_refuses():
     [
         ("A pen costs 60¢ and a pad costs $3. What do they cost together?", "n0 + n1", "unsure"),
         ("A pen costs 60¢ and a pad costs $3. What do they cost together?", "n0 / 100 + n1", "solved"),
+        ("Bo has $3 and spends 1 dollar 20 cents. How much is left?", "n0 * 100 - n1 - n2", "unsure"),
+        ("A lane is 2 miles and a drive 40 feet. How many feet is that?", "n0 * 5280 + n1", "solved"),
+        ("Bo rides 9 km in 40 minutes. What is that in km per hour?", "n0 * 60 / n1", "solved"),
         ("A film lasts 2 hours. How many minutes do 3 films last?", "n0 * n1", "unsure"),
         ("An hour has 60 minutes. How many minutes are in 3 hours?", "n0 * n1", "solved"),
     ],

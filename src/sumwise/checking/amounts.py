@@ -12,14 +12,13 @@ from sumwise.text.chinese.numerals import NUMERALS
 from sumwise.text.english import quantities as english
 from sumwise.text.english.digits import SUPERSCRIPTS, Reading
 from sumwise.text.problem import Kind
-from sumwise.text.units import PERCENT, Mention, Unit, named, read_unit, unit_beside
+from sumwise.text.units import PERCENT, SIGN_BEFORE, Mention, Unit, named, read_unit, unit_beside
 
 _HAN = re.compile(f"[{HAN}]")
 # Words that begin like a number.
 _NO_NUMBER = re.compile("一共|一[样起]|百分[比率]|零[件食花用]")
 _WORD = re.compile(r"\d+|[a-z]+")
 _MINUS = re.compile(r"(?:(?<![\w)-])- ?|\b(?:minus|negative) |负|零下|(?<=[是为:])-)\Z")
-_CURRENCY = re.compile(r"(?:[$£€¥₹]|\brs\.?) ?\Z")
 _PLUS = re.compile(r"(?:^\+|零上)\Z")
 _FROM_ZERO = re.compile(r" (?:(below)|above) (?:zero|0|freezing)\b")
 _POWER_OF_TEN = re.compile(rf" ?[×x*] ?10(?:\^(-?\d\d?)|(⁻?[{SUPERSCRIPTS}]{{1,2}}))(?![\d{SUPERSCRIPTS}])")
@@ -90,7 +89,7 @@ def _read_with_unit(text: str, at: int, read: Reader) -> Amount | None:
     if not mention and (inside := read_unit(number.unit, 0)):  # "an hour and a half"
         mention = Mention(inside.units, end)
     units, end = mention or ((), end)
-    if sign := _CURRENCY.search(text, 0, at):
+    if sign := SIGN_BEFORE.search(text, 0, at):
         at, again = sign.start(), read_unit(text, end + 1)  # "$5 dollars"
         end = again.end if again and set(units) & set(again.units) else end
     return Amount(value, at, end, units, places, is_scaled=bool(re.search("[万亿]", written)))
@@ -126,7 +125,7 @@ def _unspoken_unit(last: Unit, written: str, joint: re.Match[str]) -> tuple[Unit
     if last == named("h") and len(written) == 2 and written.isdecimal():
         return (named("min"),)
     if last.name in ("元", "角", "m") and joint[0] in ("", "零") and re.fullmatch(rf"\d\d?|[{NUMERALS}]", written):
-        return (last * Unit(size=Fraction(1, 10 ** len(joint[0] + written))),)
+        return (last.scaled(Fraction(1, 10 ** len(joint[0] + written))),)
     return ()
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from sumwise.checking.given import FLOAT_ERROR, Given
 from sumwise.text.asking import Asked
-from sumwise.text.units import ONE, PERCENT, Unit, neighbours
+from sumwise.text.units import ONE, PERCENT, Unit, is_usual, named, neighbours
 
 
 class Comparison(NamedTuple):
@@ -63,7 +63,7 @@ def compare(given: Given, expected: Expected, asked: Asked, bare_unit: Unit | No
 
 def _units_of_bare(given: Given, unit: Unit | None) -> tuple[Unit, ...]:
     if unit and given.amount.is_scaled and unit.name[:1] in ("万", "亿"):
-        return (unit / Unit(size=Fraction(10 ** (4 if unit.name[0] == "万" else 8))),)
+        return (unit.scaled(1 / named(unit.name[0]).size),)
     return (unit,) if unit else ()
 
 
@@ -72,7 +72,7 @@ def _alike(given: tuple[Unit, ...], expected: tuple[Unit, ...], asked: Asked) ->
 
     def meanings(units: tuple[Unit, ...]) -> list[Unit]:
         rates = [unit for unit in units if any(power < 0 for _, power in unit.dimension)]
-        return [*units, *(rate * per for rate in rates for per in asked.per)]
+        return [*units, *filter(is_usual, (rate * per for rate in rates for per in asked.per))]
 
     pairs = [
         (one, other) for one in meanings(given) for other in meanings(expected) if one.dimension == other.dimension

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import combinations, product
 from typing import NamedTuple
 
 from sumwise.checking.amounts import Amount, find_amounts
@@ -20,6 +21,9 @@ MAX_ANSWER_CHARACTERS = 300
 FLOAT_ERROR = Fraction(1, 10**12)
 
 _EQUALS = re.compile(r"(?<![!<>/])=|(?<=[\d)])(?= ?≈)")
+_CONCLUDES = re.compile(r"(?:\b(?:so(?=[ ,])|therefore|answer(?: is|:))|答案?:|所以)(?=.*\w)")
+_HEDGED = re.compile(r"\b(?:not?|or|maybe|perhaps|probably)\b|n't|[不或≠<>?]|可能")
+_BELOW_ZERO = re.compile(r" below (?:zero|freezing)|零下")
 _LAST_SUM = re.compile(r"[\d(][-+*/×÷x\d .()]*\Z")
 _ACCOUNTANTS_NEGATIVE = re.compile(r"\(\W?[\d.,]+\)")
 _BRACKETED_UNIT = re.compile(r"(?<=[\d}]) ?\(([^\d()]{1,20})\)")
@@ -60,24 +64,44 @@ def read_given(written: Written, attempt: Attempt) -> Given:
         raise Unreadable(f"it is longer than the limit of {MAX_ANSWER_CHARACTERS} characters")
     if _ACCOUNTANTS_NEGATIVE.fullmatch(written.text):
         raise Unreadable("a number in brackets may be negative")
-    *working, result = _EQUALS.split(_GLUED.sub(" ", _BRACKETED_UNIT.sub(r"\1", plain_answer(written.text))))
-    result = result.strip()
+    text = _GLUED.sub(" ", _BRACKETED_UNIT.sub(r"\1", plain_answer(written.text)))
+    if attempt.problem and _BELOW_ZERO.search(folded(attempt.text), *attempt.problem.question):
+        text = _BELOW_ZERO.sub("", text)  # asked how far below zero, the answer is not negative
+    *reasoning, conclusion = _CONCLUDES.split(text)
+    *working, result = _EQUALS.split(conclusion)
+    if _HEDGED.search(" ".join([*reasoning, *working])):
+        raise Unreadable("its working is not a plain statement")
     try:
-        amounts = list(find_amounts(result))
-        own = [amount for amount in amounts if not _restates(amount, result, attempt.problem)] or amounts
-        if not own:
-            raise Unreadable("it holds no number that could be read")
-        if len({(amount.value, amount.remainder) for amount in own}) > 1 or len({a.units for a in own} - {()}) > 1:
-            raise Unreadable("it holds more than one amount")
-        if working:
-            _check_working(working, amounts[0])
+        amounts, sentence = _own_amounts(result.strip(), attempt.problem)
+        if working and not _gives(working[-1], amounts[0]):
+            raise Unreadable("its working does not give its result")
     except Refusal:
         raise Unreadable("its number has no value, or too many digits") from None
-    for amount in reversed(amounts):
-        result = f"{result[: amount.start]}{'#' if amount in own else ' '}{result[amount.end :]}"
-    if part := "#" if "#" in written.text else unclear_part(result, attempt):
+    if part := "#" if "#" in text else unclear_part(sentence, attempt):
         raise Unreadable(f'the meaning of "{part}" in it is not clear')
-    return Given(max(own, key=lambda amount: bool(amount.units)), bool(APPROXIMATE.search(result)))
+    return Given(max(amounts, key=lambda amount: bool(amount.units)), bool(APPROXIMATE.search(sentence)))
+
+
+def _own_amounts(text: str, problem: Problem | None) -> tuple[list[Amount], str]:
+    """The answer's amount each time that it is said, and the text with # in those places."""
+    amounts = list(find_amounts(text))
+    repeated = {amount: end for amount in amounts if (end := _end_of_fact(amount, text, problem))}
+    own = [amount for amount in amounts if amount not in repeated] or amounts
+    if not own:
+        raise Unreadable("it holds no number that could be read")
+    if not all(_are_one(one, other) for one, other in combinations(own, 2)):
+        raise Unreadable("it holds more than one amount")
+    for amount in reversed(amounts):
+        mark, end = ("#", amount.end) if amount in own else (" ", max(amount.end, repeated[amount]))
+        text = text[: amount.start] + mark + text[end:]
+    return own, text
+
+
+def _are_one(one: Amount, other: Amount) -> bool:
+    if one.remainder != other.remainder or not (one.units and other.units):
+        return (one.value, one.remainder) == (other.value, other.remainder)
+    pairs = product(one.units, other.units)
+    return any(a.dimension == b.dimension and one.value * a.size == other.value * b.size for a, b in pairs)
 
 
 def rounding_shown(written: str) -> Fraction:
@@ -92,27 +116,23 @@ def rounding_shown(written: str) -> Fraction:
     return Fraction(0)
 
 
-def _restates(amount: Amount, text: str, problem: Problem | None) -> bool:
-    """Whether it repeats a fact, as the 6 does in "6 comics cost $24"."""
+def _end_of_fact(amount: Amount, text: str, problem: Problem | None) -> int | None:
+    """If the amount only repeats the problem, as "6 comics" does in "6 comics cost $24", where that ends."""
     if problem is None:
-        return False
+        return None
     story = folded(problem.text)
     for quantity in problem.quantities:
         following = _NEXT_WORD.match(story, quantity.end)
-        if following and text.startswith(story[quantity.start : following.end()], amount.start):
-            return True
-    # The 一 of 一本书 is no quantity, but may be repeated all the same.
-    return (
-        text.startswith("一", amount.start) and text[amount.start : amount.end + 2] in story[slice(*problem.question)]
-    )
+        if following and text.startswith(fact := story[quantity.start : following.end()], amount.start):
+            return amount.start + len(fact)
+    # The numbers of 一本书 and 两种树 are no quantities, but may be repeated all the same.
+    words = text[amount.start : amount.start + 3]
+    return amount.end if words[0] in "一两" and len(words) == 3 and words in story[slice(*problem.question)] else None
 
 
-def _check_working(working: list[str], result: Amount) -> None:
-    """A result is only as good as the sum that it is said to equal."""
-    if re.search(r"\bnot?\b|n't|\bor\b|[不或≠<>?]", " ".join(working)):
-        raise Unreadable("its working is not a plain statement")
-    last = _LAST_SUM.search(working[-1])
-    arithmetic = read_arithmetic(last[0], "en") if last else None
+def _gives(working: str, result: Amount) -> bool:
+    """False only if its last sum plainly comes to something else. A unit or a remainder may explain a difference."""
+    last = _LAST_SUM.search(working)
+    arithmetic = read_arithmetic(last[0], "en") if last and not result.units and result.remainder is None else None
     value = evaluate(arithmetic.expr, arithmetic.problem.values) if arithmetic else None
-    if isinstance(value, Fraction) and result.remainder is None and not result.units and abs(value - result.value) >= 1:
-        raise Unreadable("its working does not give its result")
+    return not isinstance(value, Fraction) or abs(value - result.value) < 1

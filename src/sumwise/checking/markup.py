@@ -8,7 +8,7 @@ from sumwise.text.asking import folded
 
 _REWRITES = [
     (r"\A\$\$?([^$]*(?:\\\$[^$]*)*)(?<!\\)\$\$?\.?\Z|\A\\[(\[](.*)\\[)\]]\.?\Z", r"\1\2"),
-    (r"\$([^$]*\\[^$]*)\$", r"\1"),
+    (r"\$([^$]*\\[^$]*|-?[\d.,/]+)\$(?!\d)", r"\1"),
     (r"\{,\}", ","),
     (r"\^\{(-?\d+)\}", r"^\1"),
     (r"\^\{?\\circ\}?", "°"),
@@ -22,6 +22,7 @@ _REWRITES = [
     (r"(?<![\w*])(\*{1,3})(?=\S)([^*]+)\1(?![\w*])|_+|✓|✔|√\Z", r"\2"),
     (r"[—―﹘➖⁃]", "-"),
     (r"([$£€¥₹])-", r"-\1"),
+    (r"\s*\n\s*", "; "),
     (r"\s+", " "),
 ]
 _UNIT_GLYPH = re.compile("[㎀-㏟ℓ]")
@@ -36,7 +37,7 @@ _REPEATING = re.compile(r"(\d*?)(\d+?)\2+")
 
 def plain_answer(written: str) -> str:
     """Case-folded, with a recurring decimal as the fraction that it equals."""
-    text = "".join(char for char in written if unicodedata.category(char) != "Cf")
+    text = "".join(char for char in written if unicodedata.category(char) != "Cf" and char != "`")
     text = folded(_UNIT_GLYPH.sub(lambda glyph: unicodedata.normalize("NFKC", glyph[0]), text)).strip()
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)

@@ -11,11 +11,16 @@ from sumwise.text.problem import MAX_CHARACTERS
 
 APPROXIMATE = re.compile(r"≈|~|\b(?:about|approx(?:imately)?|around|roughly)\b\.?|大?约等?于?|大概|左右")
 
-_NEUTRAL = """a all altogether an and ans answer are at be bought by can could did do does each equal equals exactly
-final for from gave get gets got had has have he her him his i in is it its left make makes made much must my need
-needed needs now of on only over paid per received remain remaining remains result s she should so sold spent still that
-the their them then there therefore they this thus to together took total was we were will would x you"""
-_NEUTRAL_CHINESE = "答案是为有了还剩下余一共总计合现在原来需要可以能的他她它们所因此结果得等于正好每这个应该"
+_NEUTRAL = """
+a all altogether an and ans answer are area as at back be because both bought by can cost could did distance do does
+each equal equals exactly final for from gave get gets gives got had has have he her him his i in is it its just left
+length made make makes much must my need needed needs now of on only over paid per perimeter price received remain
+remaining remains result s she should so sold speed spent still sum temperature than that the their them then there
+therefore they this thus time to together took total volume was we weight were which whole will with would x you
+"""
+_NEUTRAL_CHINESE = (
+    "答案是为有了还剩下余一共总计合现在原来需要可以能的他她它们所因此结果得等于正好每这个应该到用就都也后"
+)
 # A problem may use these too, but in an answer they change what the number says.
 _CHANGING = re.compile(
     r"""\b(?:not?|never|cannot|or|maybe|perhaps|probably|if|unless|but|except|nearly|almost|between|up\ to|plus|minus
@@ -27,6 +32,7 @@ _CHANGING = re.compile(
 # These may repeat the question's own: "At least 4 buses", "Mia has 5 more".
 _ECHOED = re.compile(r"\b(?:at (?:least|most)|more|less|fewer|times|extra|short|off)\b|[至最][少多]|[多少倍]")
 _BOUND = re.compile(r"(?:than|[多少]于) ?#|# ?(?:[多余+]|\S多)")
+_PHRASE = re.compile(r"(?<=as )many|not [a-z]+|[不没][^\W\d是到足够止]")
 _WORD = re.compile(rf"[^\W\d_{HAN}]+|[{HAN}]")
 _HARMLESS_MARKS = re.compile(r"""[\s#.,:;!。、'"()\[\]]|(?<=[a-z])-(?=[a-z])""")
 _LABEL = re.compile(rf"#[ (]*([a-z]+|{CLASSIFIER})")
@@ -37,8 +43,13 @@ def unclear_part(sentence: str, attempt: Attempt) -> str | None:
     text, problem, asked = folded(attempt.text[:MAX_CHARACTERS]), attempt.problem, attempt.asked
     question = text[slice(*problem.question)].replace("多少", "") if problem else ""
     sentence = APPROXIMATE.sub(" ", sentence)
-    if changing := _CHANGING.search(sentence) or _BOUND.search(sentence):
-        return changing[0].strip("# ")
+    for changing in _CHANGING.finditer(sentence):
+        # "36 are not sold" only repeats the question.
+        phrase = _PHRASE.match(sentence, changing.start())
+        if not (phrase and phrase[0] in question):
+            return changing[0]
+    if bound := _BOUND.search(sentence):
+        return bound[0].strip("# ")
     for echo in _ECHOED.findall(sentence):
         if echo not in question:
             return str(echo)

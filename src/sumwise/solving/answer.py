@@ -7,7 +7,9 @@ from typing import Literal
 from sumwise.expr import Const, Expr, Neg, Op, Ref, evaluate, walk
 from sumwise.text import Kind, Problem
 from sumwise.text.asking import Asked
-from sumwise.text.units import ONE, PERCENT, Unit, is_usual, neighbours
+from sumwise.text.units import ONE, PERCENT, Unit, is_usual, named, neighbours
+
+_UNSPOKEN = {named(name).dimension for name in ("year", "°", "°c", "°f")}
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,21 @@ def answer_of(value: Fraction, working: Expr, problem: Problem, asked: Asked) ->
     unit = _unit_of(working, asked)
     if not (unit and is_usual(unit) and (unit.dimension in asked.dimensions or not asked.dimensions)):
         unit = sole_unit(asked)
-    return Answer(value, None if unit and _may_convert(working, problem, asked, unit) else unit)
+        if unit and any(isinstance(node, Const) and _is_rate(node.value, unit) for node in walk(working)):
+            unit = None
+    elif len({own for own in asked.quantity_units if own.dimension == unit.dimension}) > 1 and any(
+        isinstance(leaf, Ref) and _is_rate(value, unit) for leaf, value in _leaves(working, problem).items()
+    ):
+        unit = None  # the text may state the rate that the working converts by
+    return Answer(value, unit)
 
 
 def sole_unit(asked: Asked) -> Unit | None:
     """The one unit, of those that the quantities have, that measures what is asked."""
     units = (unit for own in asked.quantity_units for unit in (own, own.above) if unit)
     fitting = {unit for unit in units if unit.dimension in asked.dimensions}
+    if not fitting and asked.dimensions <= _UNSPOKEN:  # ages and angles often go without their unit
+        fitting = {unit for unit in (named("year"), named("°")) if unit.dimension in asked.dimensions}
     return fitting.pop() if len(fitting) == 1 else None
 
 
@@ -43,19 +53,20 @@ def unconverted(working: Expr, problem: Problem, asked: Asked) -> tuple[Unit, Un
     pairs = [(_unit_of(node.left, asked), _unit_of(node.right, asked)) for node in sums]
     for one, other in [*pairs, (_unit_of(working, asked), asked.unit)]:
         if one and other and one != other and one.dimension == other.dimension and is_usual(one) and is_usual(other):
-            # The text may state the rate itself, or the working reach it in steps.
+            # The text may state the rate itself, or the working use one that is not followed here, such as 5,280.
             rate, leaves = one.size / other.size, _leaves(working, problem)
-            is_converted = any(isinstance(leaf, Const) and not 1 / 2 <= leaf.value <= 2 for leaf in leaves)
-            return None if is_converted or {rate, 1 / rate} & {*leaves.values()} else (one, other)
+            stated = {value for leaf, value in leaves.items() if isinstance(leaf, Ref)}
+            constants = {value for value in leaves.values() if not 1 / 2 <= value <= 2} - stated
+            is_followed = all(_is_rate(value, one) or _is_rate(value, other) for value in constants)
+            return (one, other) if is_followed and not {rate, 1 / rate} & stated else None
     return None
 
 
-def _may_convert(working: Expr, problem: Problem, asked: Asked, unit: Unit) -> bool:
-    """Whether it uses a rate from `unit` to another, as 2 * 60 does with hours."""
-    rates = {(other.size / unit.size) ** power for other in neighbours(unit) for power in (1, -1)}
-    mixed = len({own for own in asked.quantity_units if own.dimension == unit.dimension}) > 1
+def _is_rate(number: Fraction, unit: Unit) -> bool:
+    """Whether multiplying by it would convert `unit`, or either part of a rate, to another."""
+    parts = (unit.above, unit.above / unit) if unit.above else (unit,)
     return any(
-        value in rates and (mixed or isinstance(leaf, Const)) for leaf, value in _leaves(working, problem).items()
+        number in (part.size / other.size, other.size / part.size) for part in parts for other in neighbours(part)
     )
 
 
@@ -77,6 +88,10 @@ def _unit_of(expr: Expr, asked: Asked) -> Unit | None:
     if left is None or right is None:
         return None
     match expr.operator:
+        case "*" if isinstance(expr.left, Const):
+            return _times(right, expr.left.value, asked)
+        case "*" | "/" if isinstance(expr.right, Const) and expr.right.value:
+            return _times(left, expr.right.value ** (1 if expr.operator == "*" else -1), asked)
         case "*":
             return left * right
         case "/":
@@ -85,6 +100,15 @@ def _unit_of(expr: Expr, asked: Asked) -> Unit | None:
             return right if left == ONE else left
         case _:
             return None
+
+
+def _times(unit: Unit, constant: Fraction, asked: Asked) -> Unit | None:
+    """That of an amount which a constant has multiplied. Hours times 60 are minutes, but metres times 4 are metres."""
+    if _is_rate(constant, unit) and 3 not in (constant, 1 / constant):  # a third of 12 feet is not 4 yards
+        return unit.scaled(1 / constant)
+    # It may convert an amount that has yet to come. And pay for a week, times 52, is no longer pay for a week.
+    is_unclear = any(_is_rate(constant, own) for own in asked.quantity_units) or (unit.above and constant > 2)
+    return None if is_unclear else unit
 
 
 def _counts_points(working: Expr, problem: Problem) -> bool:

@@ -21,11 +21,15 @@ _MEASURED = [
     (r"\b(?:volume|capacity)\b|[体容]积", _dimensions("l gal")),
     (r"\b(?:speed|how fast)\b|速度", _dimensions("mph")),
     (r"\b(?:temperature|angle)\b|[气水]温|温[度差]", _dimensions("° celsius fahrenheit")),
-    (r"\bhow (?:old|much (?:more |less )?time)\b|\bhow long (?:will|would|does|did|do)\b|多[久大]|多[长少]时间", _TIME),
+    (r"\bhow (?:much )?(?:old|young)(?:er)?\b|\bage\b|年龄", _dimensions("year")),
+    (r"\bhow (?:much (?:more |less )?time)\b|\bhow long (?:will|would|does|did|do)\b|多[久大]|多[长少]时间", _TIME),
     (r"\bhow (?:much )?long(?:er)?\b", _LENGTH | _TIME),
-    (r"\b(?:far|tall|high|wide|deep|thick|length|width|height|distance|perimeter)\b|多[长远高宽深厚]|周长", _LENGTH),
-    (r"\b(?:weighs?|weight|heavy|heavier|mass)\b|多重|[重质]量", _dimensions("kg ton")),
-    (r"\b(?:costs?|pay|paid|money|price|change|earn|profit)\b|钱|[价费]", _MONEY),
+    (
+        r"\b(?:far|farther|further|(?:tall|high|wide?|deep|thick)(?:er)?|length|width|height|distance|perimeter)\b|多[长远高宽深厚]|周长",
+        _LENGTH,
+    ),
+    (r"\b(?:weighs?|weight|heavy|heavier|lighter|mass)\b|多重|[重质]量", _dimensions("kg ton")),
+    (r"\b(?:costs?|pay|paid|money|price|change|earn|profit|owe|bill|fare|worth|charged?)\b|钱|[价费]", _MONEY),
 ]
 _ASKS_FOR_A_UNIT = re.compile(
     r"""\bhow\ many\ (?:(?:more|fewer|less|extra|additional|total|whole|full)\ )*|\bnumber\ of\ (?=[a-z])
@@ -77,7 +81,11 @@ def what_is_asked(problem: Problem) -> Asked:
     mentions = [unit_beside(text, quantity.start, quantity.end) for quantity in problem.quantities]
     dimensions = next((measured for cue, measured in _MEASURED if re.search(cue, question)), frozenset())
     asking, things = _asked_unit(text, *problem.question)
-    plain = {mention.units[0].dimension for mention in (*mentions, asking) if mention and len(mention.units) == 1}
+    plain = {
+        mention.units[0].dimension
+        for mention in (*mentions, asking)
+        if mention and (len(mention.units) == 1 or mention.units[0].name in ("°c", "°f"))
+    }
 
     def meaning(mention: Mention | None) -> Unit:
         """A name such as "pounds" means what the problem's plainer units, or else its question, suggest."""

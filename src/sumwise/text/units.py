@@ -1,7 +1,7 @@
 """Units of measure: exact conversion, and their names in English and Chinese. Readers take case-folded text.
 
-This is not Pint, whose registry takes longer to load than a problem takes to solve from a cold start. Pint also has no
-money and no Chinese names, and gives each name one meaning, where a pupil's "pounds", "m" or 分 has several.
+This is not Pint, which has no money and no Chinese names, and gives each name one meaning where a pupil's "pounds",
+"m" or 分 has several. We would still write the table, and loading Pint's registry would slow every first answer.
 """
 
 import re
@@ -42,6 +42,11 @@ class Unit:
         quotient = self * other**-1
         return Unit(quotient.dimension, quotient.size, "/".join(filter(None, (self.name, other.name))), self)
 
+    def scaled(self, factor: Fraction) -> "Unit":
+        """The unit that is `factor` times as large, under its own name if it has one."""
+        unit = Unit(self.dimension, self.size * factor, f"{factor} {self.name}", self.above)
+        return next((known for known in _known() if known == unit), unit)
+
     @property
     def families(self) -> set[str]:
         """What it measures, loosely: metres, litres and gallons are all of "size"."""
@@ -81,7 +86,8 @@ _NAME = re.compile(
 _POWER_BEFORE = re.compile(r"(?:(square |sq\.? ?|平方)|cubic |cu\.? |立方)")
 _POWER_AFTER = re.compile(r"(?:(²|\^?2| squared)|³|\^?3| cubed)(?![\d.]*\d)")
 _PER = re.compile(r" ?/ ?| (?:per|an?|each|every) |每")
-_SIGN_BEFORE = re.compile(r"([$£€¥₹]|\brs\.?) ?$")
+SIGN_BEFORE = re.compile(r"([$£€¥₹]|\b(?:rs\.?|usd|gbp|eur|rmb)) ?$")
+_JOINT = re.compile(r" (?:of )?an? |[ -]")
 _USUAL_RATES = (3, 7, 10, 12, 16, 24, 60, 100, 1000, 3600, 10_000)
 
 
@@ -128,9 +134,10 @@ def read_rate(text: str, mention: Mention) -> Mention:
 
 def unit_beside(text: str, start: int, end: int) -> Mention | None:
     """That of the number from `start` to `end`: a currency sign before it, or a name after it."""
-    if sign := _SIGN_BEFORE.search(text, max(0, start - 4), start):
+    if sign := SIGN_BEFORE.search(text, max(0, start - 5), start):
         return read_rate(text, Mention(_NAMED[sign[1]], end))
-    return read_unit(text, end + text.startswith((" ", "-"), end))
+    joint = _JOINT.match(text, end)
+    return read_unit(text, joint.end() if joint else end)
 
 
 def _read_power(text: str, at: int) -> Mention | None:
