@@ -125,3 +125,9 @@ def test_piped_chinese_survives_a_western_code_page(tmp_path):
     (tmp_path / "a.txt").write_text(text := "有24个梨，吃了6个，还剩多少个？", "utf-8")
     assert text in finish(start("solve", "--file", "a.txt", before=as_on_windows, cwd=tmp_path))[1]
     assert "作业.txt" in finish(start("solve", "--file", "作业.txt", before=as_on_windows, cwd=tmp_path))[1]
+
+
+@pytest.mark.parametrize("command", ["check", "export"])
+def test_a_required_argument_that_is_left_out_is_named(sumwise, command):
+    result = sumwise(command)
+    assert (result.status, "Missing" in result.err) == (2, True)
