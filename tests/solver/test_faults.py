@@ -36,7 +36,8 @@ HOSTILE = {
     "line.txt": (lambda: "a" * (50 * 10**6 + 1), 2, "limit of 50 MB"),
     "columns.csv": (lambda: "text" + "," * 10**6 + f"\n{LOST}\n", 2, "16,384 columns"),
     "keys.jsonl": (lambda: "".join(f'{{"text": "a", "{key}": 1}}\n' for key in range(20_000)), 2, "16,384 columns"),
-    "flawed.xlsx": (lambda: sheet('<row>\v<c x=">" r="XFD6000"><v>1</v></c></row>'), 2, "5,000,000 cells"),
+    "flawed.xlsx": (lambda: sheet('<row>\v<c x=">" r="XFD6000"><v>1</v></c></row>'), 2, "damaged XLSX"),
+    "stray.xlsx": (lambda: sheet('<row><c r="XFD6000"><v>1</v></c></row>'), 2, "5,000,000 cells"),
     "unplaced.xlsx": (lambda: sheet(f'<row r="6000">{"<c><v>1</v></c>" * 16_000}</row>'), 2, "5,000,000 cells"),
 }
 

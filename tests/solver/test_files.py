@@ -1,24 +1,24 @@
-import datetime
+"""Text files as people save them: encodings, delimiters, headers, JSON, and what is no worksheet."""
+
 import io
 import json
+import random
 import zipfile
-from fractions import Fraction
 
-import openpyxl
 import pytest
+from sheets import answers, entries, texts
 
 from sumwise.errors import SumwiseError
-from sumwise.expr import evaluate, to_infix
-from sumwise.lab.data.sources.user_files import read_rows
-from sumwise.worksheets import reading
 from sumwise.worksheets.reading import decoding
 
 TEXT = "Zoë has £3,50; she gets 2. How much?"
 
 
-def read(tmp_path, name, content):
-    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_rows(tmp_path / name)
+def archive(*members):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as file:
+        for member in members:
+            file.writestr(member, "application/vnd.oasis.opendocument.text" * (member == "mimetype"))
+    return packed.getvalue()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -33,29 +33,39 @@ def read(tmp_path, name, content):
     ],
 )
 def test_files_as_people_save_them_read_alike(tmp_path, name, content, encoding):
-    assert [(row.text, row.answer) for row in read(tmp_path, name, content.encode(encoding))] == [(TEXT, 5.5)]
+    (row,) = entries(tmp_path, name, content.encode(encoding))
+    assert (row.text, row.answer.text in ("5.5", "5,5", "$5.50", "5 1/2")) == (TEXT, True)
+
+
+SIGNED = ["3×½", "¾×½ ÷ ¼", "£4", "€12", "Zoë’s 5", "“6”", "café’s 2", "5°C", "3m²", "Renée’s 1½", "8\xa0cm", "2–3"]
+CHINESE = ["一共有3×4个", "小明有5元", "长12米，宽8米", "还剩多少？", "甲数是7", "“六一”节", "３６÷４", "喆有9个"]
+
+
+@pytest.mark.parametrize(
+    ("pieces", "encoding"),
+    [(SIGNED, one) for one in ("cp1252", "utf-8", "utf-16", "utf-16-le")]
+    + [(["3×4", "Ben’s 8÷2", "“6”", "5°C"], "gb18030")]
+    + [(CHINESE, one) for one in ("gb18030", "utf-8", "utf-16", "utf-16-le")],
+)
+def test_short_files_are_decoded_rightly(tmp_path, pieces, encoding):
+    draw = random.Random(0)
+    for _ in range(60):
+        frame = "How much is {}?" if pieces is not CHINESE else "{}，是多少？"
+        lines = [frame.format(draw.choice(pieces)) for _ in range(draw.randint(1, 3))]
+        assert texts(entries(tmp_path, "a.csv", "\n".join(["text", *lines]).encode(encoding))) == lines
+
+
+def test_the_encoding_may_show_only_late_in_a_long_file(tmp_path):
+    content = "text\n" + f"{'Add 3 and 4. ' * 20}\n" * 1500 + "What is ½ of £8?\n"
+    assert entries(tmp_path, "a.csv", content.encode("cp1252"))[-1].text == "What is ½ of £8?"
 
 
 def test_plain_text_has_a_problem_a_line(tmp_path):
-    assert [(row.id, row.text) for row in read(tmp_path, "a.txt", "one\r\n\r\ntwo")] == [("1", "one"), ("3", "two")]
-
-
-def test_a_bad_row_does_not_stop_the_others(tmp_path):
-    lines = ['{"text": "a"}', "{oops", "7", '{"text": "b", "answer": "3 or 4"}', '{"text": "c", "equation": "3 +"}']
-    faults = [row.fault for row in read(tmp_path, "a.jsonl", "\n".join([*lines, "[" * 99999, '{"text": "d"}']))]
-    assert faults == [
-        None,
-        "the line is not valid JSON",
-        "the row is not a JSON object",
-        "the answer is not one number",
-        "the equation cannot be read: the expression ends too soon",
-        "the line is not valid JSON",
-        None,
-    ]
+    assert [(row.id, row.text) for row in entries(tmp_path, "a.txt", "one\r\n\r\ntwo")] == [("1", "one"), ("3", "two")]
 
 
 def test_unquoted_commas_are_reported_rather_than_cutting_the_text(tmp_path):
-    (row,) = read(tmp_path, "a.csv", "text,answer\nIf 3 go, how many of 5 stay?,2\n")
+    (row,) = entries(tmp_path, "a.csv", "text,answer\nIf 3 go, how many of 5 stay?,2\n")
     assert "more cells than the header" in row.fault
 
 
@@ -65,8 +75,14 @@ def test_unquoted_commas_are_reported_rather_than_cutting_the_text(tmp_path):
         ("a.csv", "a,b\n1,2", "no column called text"),
         ("a.txt", "\n\n", "holds no problems"),
         ("a.json", '[{"text": "a"},', "not valid JSON"),
-        ("a.xlsx", b"PK\x03\x04\x00\x00", "not an XLSX workbook"),
-        ("a.pdf", b"%PDF-1.4", "not a text file"),
+        ("a.xlsx", b"PK\x03\x04\x00\x00", "damaged or incomplete"),
+        ("a.csv", b"\x89PNG\r\n", "a picture"),
+        ("a.doc", b"{\\rtf1 Add 3 and 4}", "an RTF document"),
+        ("a.doc", b"\xd0\xcf\x11\xe0" + "WordDocument\0".encode("utf-16-le"), "Word 97"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage\0".encode("utf-16-le"), "password"),
+        ("a.xls", "<html><table></table></html>", "a web page"),
+        ("a.bin", b"\1\0\0\0\2" * 9, "not a text file"),
+        ("a.txt", "To buy\n1. 3 packs of 12 cups\n2. 2 bags of 6 pears\n3. 24 plates", "nothing in it asks"),
         ("a.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a/>', "entities"),
         ("a.xml", "<a><b></a>", "not valid XML"),
         ("a.json", "[\n" + '"a",\n' * 30 + '"b"]', "larger than the limit"),
@@ -76,47 +92,52 @@ def test_unquoted_commas_are_reported_rather_than_cutting_the_text(tmp_path):
 def test_an_unreadable_file_names_the_cause(tmp_path, monkeypatch, name, content, cause):
     monkeypatch.setattr(decoding, "MAX_BYTES", 100)
     with pytest.raises(SumwiseError, match=cause):
-        read(tmp_path, name, content)
+        entries(tmp_path, name, content)
+
+
+@pytest.mark.parametrize(
+    ("member", "cause"),
+    [
+        ("ppt/presentation.xml", "PowerPoint"),
+        ("mimetype", "ODT"),
+        ("a.csv", "ZIP archive"),
+        ("xl/workbook.xml", "damaged XLSX"),
+    ],
+)
+def test_an_archive_is_called_what_it_is(tmp_path, member, cause):
+    with pytest.raises(SumwiseError, match=cause):
+        entries(tmp_path, "a.xlsx", archive(member))
 
 
 def test_an_unclosed_quote_costs_one_row(tmp_path):
-    rows = read(tmp_path, "a.csv", 'text,answer\n"one,1\n"two\nlines" ,2\nthree,3\n')
+    rows = entries(tmp_path, "a.csv", 'text,answer\n"one,1\n"two\nlines" ,2\nthree,3\n')
     assert [(row.id, row.text) for row in rows] == [("2", ""), ("3", "two\nlines"), ("5", "three")]
     assert "quotation mark" in rows[0].fault
 
 
 @pytest.mark.parametrize("content", ["id,text,answer\n7,3 figs,3\n", '[{"text": "3 figs"}]'])
 def test_the_format_is_recognised_without_a_suffix(tmp_path, content):
-    assert [row.text for row in read(tmp_path, "piped", content)] == ["3 figs"]
+    assert [row.text for row in entries(tmp_path, "piped", content)] == ["3 figs"]
 
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
         ("2.480", "thousands or decimals"),
-        ("#DIV/0!", "not one number"),
+        ("#DIV/0!", "shows the error"),
         ("3-Apr", "is a date"),
         ("3月4日", "is a date"),
     ],
 )
 def test_a_doubtful_answer_is_not_guessed(tmp_path, answer, cause):
-    (row,) = read(tmp_path, "a.csv", f"text;answer\n3 figs;{answer}\n")
-    assert (row.text, row.answer, cause in row.fault) == ("3 figs", None, True)
+    (row,) = entries(tmp_path, "a.csv", f"text;answer\n3 figs;{answer}\n")
+    assert (row.text, cause in row.answer.doubt) == ("3 figs", True)
 
 
 def test_a_streamed_file_may_pass_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_BYTES", 100)
     for name, content in [("a.csv", "text\n" + "3 figs\n" * 500), ("a.jsonl", '{"text": "3 figs"}\n' * 500)]:
-        assert len(read(tmp_path, name, content)) == 500
-
-
-def test_chinese_headers_and_mixed_encodings(tmp_path):
-    content = (
-        "序号,题目,答案\n1,小明有3个苹果,3\n".encode("gb18030")
-        + "2,Zoë’s 4,4\n".encode()
-        + "3,Zoë’s £5,5".encode("cp1252")
-    )
-    assert [row.text for row in read(tmp_path, "a.csv", content)] == ["小明有3个苹果", "Zoë’s 4", "Zoë’s £5"]
+        assert len(entries(tmp_path, name, content)) == 500
 
 
 @pytest.mark.parametrize(
@@ -131,11 +152,11 @@ def test_chinese_headers_and_mixed_encodings(tmp_path):
     ],
 )
 def test_headers_by_their_usual_names(tmp_path, content):
-    assert [(row.text, row.answer) for row in read(tmp_path, "a.csv", content)] == [("3 figs?", 3)]
+    assert [(row.text, row.answer.text) for row in entries(tmp_path, "a.csv", content)] == [("3 figs?", "3")]
 
 
 def test_commas_belong_to_the_text_of_a_one_column_table(tmp_path):
-    assert [row.text for row in read(tmp_path, "a.csv", 'text\nIf 3 go, who stays?\n"a, b"')] == [
+    assert [row.text for row in entries(tmp_path, "a.csv", 'text\nIf 3 go, who stays?\n"a, b"')] == [
         "If 3 go, who stays?",
         "a, b",
     ]
@@ -152,7 +173,8 @@ def test_commas_belong_to_the_text_of_a_one_column_table(tmp_path):
     ],
 )
 def test_an_ambiguous_row_names_its_cause(tmp_path, content, cause):
-    assert cause in read(tmp_path, "a.csv", content)[0].fault
+    row = entries(tmp_path, "a.csv", content)[0]
+    assert cause in (row.fault or row.answer.doubt)
 
 
 FIRST = "A long train left the station with 120 people, and 45 of them got off. How many are still on board?"
@@ -176,29 +198,25 @@ WRAPPED = FIRST.replace("and 45", "and\n45")
     ],
 )
 def test_plain_text_in_lines_or_paragraphs(tmp_path, content):
-    first, second = (row.text for row in read(tmp_path, "a.txt", content))
-    assert (first.endswith(FIRST), second.endswith(SECOND), len(first) - len(FIRST) < 13) == (True, True, True)
+    first, second = (row.text for row in entries(tmp_path, "a.txt", content))
+    assert (first, second) == (FIRST, SECOND)
 
 
 def test_a_line_that_asks_nothing_keeps_to_itself(tmp_path):
     lines = [FIRST, "Al has 3 figs.", SECOND, "no numbers here", "what is 3 plus 4", "what is 5 plus 6"]
-    assert [row.text for row in read(tmp_path, "a.txt", "\n".join(lines))] == lines
+    assert [row.text for row in entries(tmp_path, "a.txt", "\n".join(lines))] == lines
 
 
 def test_plain_text_may_give_answers(tmp_path):
-    rows = read(tmp_path, "a.txt", f"1. {FIRST}\nAnswer: 75 people\n2. {SECOND}\nAnswer: ______\n")
-    assert [(row.id, row.answer, row.fault) for row in rows] == [("1", 75, None), ("2", None, None)]
+    rows = entries(tmp_path, "a.txt", f"1. {FIRST}\nAnswer: 75 people\n2. {SECOND}\nAnswer: ______\n")
+    assert ([row.id for row in rows], answers(rows)) == (["1", "2"], ["75 people", None])
 
 
 def test_a_numbered_sheet_drops_only_its_headings(tmp_path):
-    rows = read(tmp_path, "a.txt", f"Week 3\n1. {FIRST}\nAnswer:\n75\n2. {SECOND}\nAns. 24\n\nBonus: find 12 plus 30.")
-    assert [row.answer for row in rows] == [75, 24, None]
-
-
-def test_a_check_marks_the_pupils_column_and_training_takes_the_right_one(tmp_path):
-    rows = read(tmp_path, "a.csv", "Question,Student answer,Correct answer\na,4,3\nb,,5\n")
-    with reading.open_worksheet(tmp_path / "a.csv", checking=True) as sheet:
-        assert ([entry.answer for entry in sheet], [row.answer for row in rows]) == ([("4", None), None], [3, 5])
+    rows = entries(
+        tmp_path, "a.txt", f"Week 3\n1. {FIRST}\nAnswer:\n75\n2. {SECOND}\nAns. 24\n\nBonus: find 12 plus 30."
+    )
+    assert answers(rows) == ["75", "24", None]
 
 
 @pytest.mark.parametrize(
@@ -206,83 +224,5 @@ def test_a_check_marks_the_pupils_column_and_training_takes_the_right_one(tmp_pa
     [{"text": ["a", "b"], "answer": [1, 2]}, {"x": [{"text": "a", "ans": 1}], "y": [{"text": "b", "ans": 2}]}],
 )
 def test_problems_held_in_an_object(tmp_path, content):
-    assert [(row.text, row.answer) for row in read(tmp_path, "a.json", json.dumps(content))] == [("a", 1), ("b", 2)]
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-def test_a_workbook(tmp_path):
-    rows = [["Class 4"], [], [None, "Question", "Answer"], [None, "a", 0.1 + 0.2], [], [None, "b", "1 1/2"]]
-    content = workbook(Notes=[["Due Friday"]], Sums=[*rows, [None, "c", datetime.date(2025, 3, 4)]])
-    first, second, third = read(tmp_path, "a.xlsx", content)
-    assert [(first.id, first.answer), (second.id, second.answer)] == [("4", Fraction("0.3")), ("6", 1.5)]
-    assert (third.answer, "is a date" in third.fault) == (None, True)
-
-
-def test_every_sheet_with_problems_is_read(tmp_path):
-    rows = read(tmp_path, "a.xlsx", workbook(A=[["text"], ["a"]], B=[["problem"], ["b"]]))
-    assert [(row.id, row.text) for row in rows] == [("A!2", "a"), ("B!2", "b")]
-
-
-def test_a_small_workbook_cannot_fill_the_memory(tmp_path):
-    book, sparse = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
-    book.save(sparse)
-    with pytest.raises(SumwiseError, match="stray cell"):
-        read(tmp_path, "a.xlsx", sparse.getvalue())
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/workbook.xml", b" " * (decoding.MAX_BYTES + 1))
-    with pytest.raises(SumwiseError, match="once unpacked"):
-        read(tmp_path, "a.xlsx", packed.getvalue())
-
-
-BODY, ASKED = "Al has 9 figs and eats 2.", "How many are left?"
-WHOLE = f"{BODY} {ASKED}"
-MASKED = WHOLE.replace("9", "number0").replace("2", "number1")
-MATH23K = json.dumps({"id": "1", "original_text": WHOLE, "equation": "x=9-2", "ans": "7"}, indent=4)
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "equation"),
-    [
-        (
-            "svamp.json",
-            [{"ID": "1", "Body": BODY[:-1], "Question": ASKED, "Equation": "( 9 - 2 )", "Answer": 7.0}],
-            "9 - 2",
-        ),
-        (
-            "mawps.json",
-            [{"iIndex": 1, "sQuestion": WHOLE, "lEquations": ["X=(9.0-2.0)"], "lSolutions": [7.0]}],
-            "9 - 2",
-        ),
-        ("algebra.json", {"data": [{"original_text": WHOLE, "equation": "x+2=9", "ans": 7}]}, None),
-        ("math23k.json", f"{MATH23K}\n{MATH23K}", "9 - 2"),
-        ("ape.json", MATH23K.replace("\n", "") + "\n" + MATH23K.replace("\n", ""), "9 - 2"),
-        ("gsm8k.jsonl", {"question": WHOLE, "answer": "He has 9-2=<<9-2=7>>7.\n#### 7"}, "9 - 2"),
-        ("toolkit.csv", f"Question,Numbers,Equation,Answer\n{MASKED},9 2,- number0 number1,7", "n0 - n1"),
-        ("athena.csv", f"Text,Question,Numbers,Equation,Answer\n{WHOLE},{ASKED},9 2,n0 * x1 - n1,7", "n0 * 1 - n1"),
-        (
-            "asdiv.xml",
-            f'<?xml version="1.0" encoding="UTF-8"?><File><ProblemSet><Problem ID="1"><Body>{BODY}</Body><Question>'
-            f"{ASKED}</Question><Answer>7 (figs)</Answer><Formula>9-2=7</Formula></Problem></ProblemSet></File>",
-            "9 - 2",
-        ),
-    ],
-)
-def test_the_fields_own_formats(tmp_path, name, content, equation):
-    row = read(tmp_path, name, content if isinstance(content, str) else json.dumps(content))[-1]
-    assert (row.text, row.answer, row.fault, row.equation and to_infix(row.equation)) == (WHOLE, 7, None, equation)
-
-
-@pytest.mark.parametrize("written", ["1((1)/(2))", "1(1/2)", "((3)/(2))", "(3/2)"])
-def test_fractions_as_math23k_and_ape210k_write_them(tmp_path, written):
-    (row,) = read(tmp_path, "a.json", json.dumps({"text": "a", "ans": written, "equation": f"x={written}"}))
-    assert (row.answer, evaluate(row.equation)) == (1.5, 1.5)
+    rows = entries(tmp_path, "a.json", json.dumps(content))
+    assert (texts(rows), answers(rows)) == (["a", "b"], ["1", "2"])

@@ -89,6 +89,20 @@ def test_a_dropped_worksheet_is_reviewed_and_downloaded(page):
     expect(page.locator(".answer")).to_contain_text("18")
 
 
+def test_a_class_shows_a_wrong_key_first_and_what_was_skipped(page):
+    content = f"Week 3\nQuestion,Key,Amy,Ben\n20 + 6,26,25,26\n{LOST},19,18,\n"
+    drop = """content => {
+        const dataTransfer = new DataTransfer();
+        for (const name of ["class.csv", "other.csv"]) dataTransfer.items.add(new File([content], name));
+        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(drop, content)
+    badges = ["check the key", "unsure", "no answer given", "disagrees", "agrees"]
+    expect(page.locator(".rows .badge")).to_have_text(badges)
+    expect(page.locator(".notice")).to_contain_text(['pupils "Amy", "Ben"; key "Key"', "Week 3"])
+    expect(page.locator("#worksheet .error")).to_contain_text("Skipped other.csv")
+
+
 def test_a_file_that_cannot_be_read_says_why(page):
     page.locator("#file").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2"})
     expect(page.get_by_role("status")).to_contain_text("no column called text")

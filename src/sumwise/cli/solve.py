@@ -12,7 +12,7 @@ from sumwise.atomic import replacing
 from sumwise.cli.describe import describe
 from sumwise.cli.options import JsonOption, ModelOption, OutOption, check_output
 from sumwise.cli.terminal import show, warn
-from sumwise.cli.worksheet import run_file
+from sumwise.cli.worksheet import only_file, run_file
 from sumwise.errors import SumwiseError
 from sumwise.loading import solver_named
 from sumwise.solving.solver import Explanation
@@ -30,8 +30,8 @@ def solve(
         list[str] | None, typer.Argument(metavar="TEXT", help="The problem, or - to read it from standard input.")
     ] = None,
     file: Annotated[
-        Path | None,
-        typer.Option(metavar="F", help="Solve each problem in a text, CSV, XLSX or JSON file; - is standard input."),
+        list[Path] | None,
+        typer.Option(metavar="F", help="Solve each problem in a worksheet; - is standard input."),
     ] = None,
     model: ModelOption = None,
     out: OutOption = None,
@@ -48,7 +48,7 @@ def solve(
     if (file and explain) or (text and out):
         raise SumwiseError("--out goes with --file, and --explain with one problem.")
     if file:
-        run_file(file, model, out, as_json=as_json, checking=False)
+        run_file(only_file(file), model, out, as_json=as_json, checking=False)
     else:
         _solve_one(read_text(STANDARD_INPUT) if text == ["-"] else _as_typed(text or []), model, explain, as_json)
 

@@ -38,14 +38,14 @@ async function explain(text) {
   form.scrollIntoView({ block: "nearest" });
 }
 
-async function review(chosen) {
+async function review(chosen, ...others) {
   if (!chosen) return;
   report(`Working through ${chosen.name}…`);
   const reply = await post("worksheet", `?name=${encodeURIComponent(chosen.name)}`, chosen, "application/octet-stream");
   file.value = ""; // so that the same file can be chosen again after an edit
   if (!reply) return;
   result.replaceChildren();
-  showWorksheet(worksheet, chosen.name, reply, explain);
+  showWorksheet(worksheet, chosen.name, reply, explain, others);
 }
 
 form.addEventListener("submit", (event) => {
@@ -64,5 +64,5 @@ document.addEventListener("dragover", (event) => {
 document.addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  review(event.dataTransfer.files[0]);
+  review(...event.dataTransfer.files);
 });

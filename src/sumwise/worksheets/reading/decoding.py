@@ -1,11 +1,9 @@
 """From a file's bytes to lines of text, in whatever encoding it was saved."""
 
-import codecs
 import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import IO
 
 from sumwise.errors import SumwiseError
@@ -13,20 +11,14 @@ from sumwise.errors import SumwiseError
 # For a file that must be held in memory, and for one line of a file that need not be.
 MAX_BYTES = 50_000_000
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Maps each byte to a character and back, so that lines can be cut before their encoding is known.
-_BYTES = "latin-1"
-_BINARY_STARTS = (b"%PDF", b"{\\rtf", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
-_CONTROL = re.compile(rb"[\x01-\x06\x0e-\x19]")
+# Among all the encodings that there are, a short file fits too many.
+_ENCODINGS = ["utf_8", "cp1252", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Windows' "×½" is a lone Hebrew letter in UTF-8, and 捉 in GB18030, whose own "×" is "¡Á" in Windows-1252.
+_GARBLED = re.compile(r"(?<![^\0-\x7f])[\u0590-\u05ff准甲捉阶拙咀骷槛鹘谨骶诀](?![^\0-\x7f])|[¡¨][¡-ÿ]|£[¡-¬¿]|¢ã")
+_SAMPLE_BYTES = 2**18
 _CODE_FENCE = re.compile(r"\s*```\w*\s*")
 # Composing takes time in the square of a run of accents, so a line is composed in stretches.
 _STRETCH = re.compile(r".{1,500}[\u0300-\u036f]{0,30}")
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 
 
 def too_large(name: str) -> SumwiseError:
@@ -36,25 +28,64 @@ def too_large(name: str) -> SumwiseError:
     )
 
 
+def encoding_of(content: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # Maths is full of signs, which the library's usual threshold takes for a wrong decoding.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    # Its ranking knows languages, not sums: it may put UTF-8 second for one "€", or first for Windows' "×½".
+    has_wide_characters = content.count(0) > len(content) / 8
+    best = min(
+        matches,
+        key=lambda match: (bool(_GARBLED.search(str(match))), has_wide_characters or match.encoding != "utf_8"),
+        default=None,
+    )
+    return best.encoding if best else None
+
+
+def decoded(content: bytes) -> str:
+    return content.decode(encoding_of(content) or "utf_8", errors="replace")
+
+
+def _telling_stretch(file: IO[bytes]) -> bytes:
+    """Whole lines that show the encoding. A long file may be plain ASCII until near its end."""
+    first = b""
+    while stretch := file.read(_SAMPLE_BYTES):
+        if stretch.count(0) > len(stretch) / 100:  # wide characters, whose lines do not end at a byte
+            return stretch
+        stretch += file.readline(MAX_BYTES)
+        if not stretch.isascii():
+            return stretch
+        first = first or stretch[:100]
+    return first
+
+
 def lines_of(file: IO[bytes], name: str) -> Iterator[str]:
     """Each ends in "\\n", except perhaps the last."""
-    encoding = _wide_encoding(file.read(4096), name)
+    encoding = encoding_of(_telling_stretch(file))
     file.seek(0)
-    reader = io.TextIOWrapper(file, encoding or _BYTES, errors="replace")
+    unreadable = SumwiseError(
+        f"{name} is not text in UTF-8, UTF-16, Windows-1252 or GB18030 throughout. Save it as UTF-8."
+    )
+    if not encoding:
+        raise unreadable
+    reader = io.TextIOWrapper(file, encoding)
     try:
         while line := reader.readline(MAX_BYTES + 1):
             if len(line) > MAX_BYTES:
                 raise too_large(name)
-            line = line if encoding else decoded(line.encode(_BYTES))
             line = line.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
-            yield "\n" if _CODE_FENCE.fullmatch(line) else _STRETCH.sub(_composed, line)
+            yield "\n" if _CODE_FENCE.fullmatch(line) else composed(line)
+    except UnicodeError:
+        raise unreadable from None
     finally:
         if not file.closed:
             reader.detach()  # the file is read again
 
 
-def _composed(stretch: re.Match[str]) -> str:
-    return unicodedata.normalize("NFC", stretch[0])
+def composed(text: str) -> str:
+    """With each accent and its letter as one character."""
+    return text if text.isascii() else _STRETCH.sub(lambda stretch: unicodedata.normalize("NFC", stretch[0]), text)
 
 
 def whole_text(lines: Iterable[str], name: str) -> str:
@@ -64,29 +95,3 @@ def whole_text(lines: Iterable[str], name: str) -> str:
         if text.tell() > MAX_BYTES:
             raise too_large(name)
     return text.getvalue()
-
-
-def _wide_encoding(head: bytes, name: str) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if b"\0\0\0" not in head and max(even, odd) > max(len(head) / 8, 4 * min(even, odd)):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if head.startswith(_BINARY_STARTS) or (b"\0" in head and _CONTROL.search(head)):
-        raise SumwiseError(f"{name} is not a text file. Save it as XLSX, CSV, JSON Lines or plain text.")
-    return None
-
-
-def decoded(line: bytes) -> str:
-    """Line by line, so that one pasted line in another encoding does not garble the rest."""
-    if line.isascii():
-        return line.decode()
-    # Chinese comes in runs of high bytes; accents, quotes and currency signs stand alone in Windows-1252.
-    runs = _HIGH_RUN.findall(line)
-    # GB18030's own quotes, signs and accented letters begin with these bytes.
-    is_chinese = any(len(run) >= 4 or (len(run) == 2 and run[0] in b"\xa1\xa3\xa8" and run[1] > 0xA0) for run in runs)
-    for encoding in ("utf-8", *(("gb18030", "cp1252") if is_chinese else ("cp1252", "gb18030"))):
-        with suppress(UnicodeDecodeError):
-            return line.decode(encoding)
-    return line.decode(errors="replace")

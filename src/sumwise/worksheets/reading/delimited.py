@@ -4,59 +4,85 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
+from sumwise.worksheets.reading import names
+from sumwise.worksheets.reading.cues import is_problem
 from sumwise.worksheets.reading.decoding import MAX_BYTES
-from sumwise.worksheets.reading.fields import Record
-from sumwise.worksheets.reading.table import HEADER_ROWS, Numbered, find_header, no_header, under_header
+from sumwise.worksheets.reading.grid import Grid, Row
+from sumwise.worksheets.reading.table import HEADER_ROWS
 
 _DELIMITERS = ",;\t|，"
+# Stands for "no delimiter" in a table of one column, whose commas belong to the text.
+_ONE_COLUMN = "\x1f"
+# The sniffer takes time in the square of what it is given.
+_SNIFFED_CHARACTERS = 4000
 # A quoted cell that runs on for longer than this was never closed.
 _CELL_LINES = 100
 _SPACE_AFTER_CELL = re.compile(r'" +(?=[,;\t|\n]|\Z)')
-# Stands for "no delimiter" in a table of one column, whose commas belong to the text.
-_ONE_COLUMN = "\x1f"
 
 
-def find_delimiter(sample: list[str], suffix: str, name: str) -> str | None:
-    """The one under which a header shows best. None if the lines are not a table."""
-    tops = {delimiter: list(islice(_rows(sample, delimiter), HEADER_ROWS)) for delimiter in _DELIMITERS}
-    found = {delimiter: header for delimiter, rows in tops.items() if (header := find_header(rows))}
+def find_delimiter(sample: list[str], suffix: str) -> str | None:
+    """None if the lines are not a table."""
+    lines = [line[:_SNIFFED_CHARACTERS] for line in sample if line.strip(f'{_DELIMITERS}" \n')][:HEADER_ROWS]
+    words = [re.split(f"[{_DELIMITERS}]", line.strip()) for line in lines]
+    known = [sum(map(names.is_known, row)) if names.is_header(row) else 0 for row in words]
+    first = next((position for position, line in enumerate(lines) if is_problem(line)), len(lines))
     is_declared = suffix in (".csv", ".tsv")
-    if not found:
-        if is_declared and "".join(sample).strip():
-            raise no_header(name)
+    # Title rows and the problems' own commas mislead the sniffer, so it is shown the header alone if there is one.
+    if any(known[: first + 1]):
+        position = max(range(len(known[: first + 1])), key=lambda position: (known[position], position))
+        delimiter = _sniffed(lines[position])
+        if not delimiter:
+            # In plain text, a line that says "Problems" is a title.
+            is_titled_table = is_declared and not all(
+                line.rstrip('"\r\n ').endswith(("?", "？", ".", "。")) for line in lines[first:]
+            )
+            delimiter = _sniffed("".join(lines[first:])) if is_titled_table and len(words[position][0]) > 8 else None
+            return delimiter or (_ONE_COLUMN if is_declared or lines[0].strip().lower() == "text" else None)
+        # So is "Word problems, grade 3".
+        is_even = len({len(cells) for cells in csv.reader(lines[position:], delimiter=delimiter)}) == 1
+        return (
+            delimiter
+            if is_declared or known[position] > 1 or (is_even and f"{delimiter} " not in lines[position])
+            else None
+        )
+    if all(line.rstrip().endswith(("?", "？", ".", "。")) for line in lines[first:]):
+        return _ONE_COLUMN if is_declared else None
+    delimiter = _sniffed("".join(lines[first:]))
+    if is_declared:
+        return delimiter or ("\t" if suffix == ".tsv" else ",")
+    has_names = any(
+        names.role_of(word) in ("name", "answer")
+        for row in words[: first + 1]
+        for word in row[: len(row) * (len(row) > 1)]
+    )
+    return delimiter if has_names else None
+
+
+def _sniffed(text: str) -> str | None:
+    try:
+        return csv.Sniffer().sniff(text[:_SNIFFED_CHARACTERS].replace("'", ""), _DELIMITERS).delimiter
+    except csv.Error:
         return None
-    delimiter, header = max(found.items(), key=lambda pair: (pair[1].known, len(pair[1].names)))
-    # In plain text, a line that says "Problems" or "Word problems, grade 3" is a title.
-    if len(header.names) == 1:
-        return _ONE_COLUMN if is_declared or sample[0].strip().lower() == "text" else None
-    widths = {len(cells) for _, cells in tops[delimiter][header.position :] if cells}
-    is_even = widths == {len(header.names)} and f"{delimiter} " not in sample[tops[delimiter][header.position][0] - 1]
-    return delimiter if is_declared or header.known > 1 or is_even else None
 
 
-def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    rows = _rows(lines, delimiter)
-    top = list(islice(rows, HEADER_ROWS))
-    header = find_header(top)
-    assert header is not None
-    return under_header(header.names, chain(top[header.position + 1 :], rows), delimiter)
+def grid(lines: Iterable[str], delimiter: str) -> Grid:
+    return Grid(_rows(lines, delimiter), delimiter=delimiter)
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Numbered]:
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """Each row with its first line's number. Broken quoting costs that one line only."""
     csv.field_size_limit(MAX_BYTES)
     source = (_SPACE_AFTER_CELL.sub('"', line) for line in lines)
     ahead, number = deque(islice(source, _CELL_LINES)), 1
     while ahead:
         reader = csv.reader(iter(ahead), delimiter=delimiter, skipinitialspace=True, strict=True)
-        cells: list[str] | str
         try:
-            cells, used = next(reader), reader.line_num
+            row, used = Row(number, next(reader)), reader.line_num
         except csv.Error:
-            cells, used = ahead[0].strip(), 1
-        yield number, cells
+            row, used = Row(number, [], unread=ahead[0].strip()), 1
+        yield row
         number += used
         for _ in range(used):
             ahead.popleft()

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 
 from sumwise.errors import SumwiseError
 from sumwise.worksheets.reading.decoding import whole_text
-from sumwise.worksheets.reading.fields import UNREAD, Record, is_header
+from sumwise.worksheets.reading.names import is_header
+from sumwise.worksheets.reading.records import UNREAD, Record
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"|$)|\s*\[\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -80,7 +81,7 @@ def _record(number: int, value: Any) -> Record:
     if isinstance(value, dict | str):
         return Record(str(number), value if isinstance(value, dict) else {"text": value})
     fault = "the line is not valid JSON" if isinstance(value, Exception) else "the row is not a JSON object"
-    return Record(str(number), {}, fault)
+    return Record(str(number), {}, fault=fault)
 
 
 def xml_records(text: str, name: str) -> Iterator[Record]:

@@ -1,95 +1,83 @@
-"""XLSX."""
+"""What XLSX, XLS and ODS share: tabs, merged cells, and one limit on cells for them all."""
 
-import datetime
-import re
-import zipfile
-import zlib
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
-from sumwise.errors import SumwiseError
-from sumwise.worksheets.reading import decoding
-from sumwise.worksheets.reading.fields import Record
-from sumwise.worksheets.reading.table import Numbered, find_header, no_header, under_header
-
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# A sheet is held as a full rectangle, however few of its cells are filled.
-_MAX_CELLS = 5_000_000
-# Not an XML parser, which would stop at a flaw that calamine reads past.
-_TAG = re.compile(rb"""<(?:\w++:)?(row|c|v|is)(?=[\s/>])((?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+)>""")
-_PLACE = re.compile(rb"""\sr\s*+=\s*+["']([A-Za-z]{0,9})(\d{1,12})""")
+from sumwise.worksheets.reading import keys, table
+from sumwise.worksheets.reading.decoding import composed
+from sumwise.worksheets.reading.grid import Grid, Row, check_cells
+from sumwise.worksheets.reading.records import Found, Record, Skipped, quoted
 
 
-def is_workbook(file: IO[bytes]) -> bool:
-    start = file.read(4)
-    file.seek(0)
-    return start in (_ZIP, _OLD_OFFICE)
+@dataclass
+class Tab:
+    """Rows and columns count from 0. Only filled cells are held."""
+
+    title: str
+    is_hidden: bool
+    # How many cells the tabs before this one span.
+    spent: int
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    # The first row, last row and first column of each merged range.
+    merges: list[tuple[int, int, int]] = field(default_factory=list)
+    _cells: dict[int, dict[int, Any]] = field(default_factory=dict)
+    _height: int = 0
+    _width: int = 0
+
+    def put(self, row: int, column: int, cell: Any) -> None:
+        if cell is not None and cell != "":
+            self._height, self._width = max(self._height, row + 1), max(self._width, column + 1)
+            check_cells(self.span)
+            self._cells.setdefault(row, {})[column] = composed(cell) if isinstance(cell, str) else cell
+
+    @property
+    def span(self) -> int:
+        """Of this tab and those before it."""
+        return self.spent + self._height * self._width
+
+    def grid(self) -> Grid:
+        """A merged cell counts in each of its rows, as a story does for each of its questions."""
+        merged: dict[int, dict[int, Any]] = {}
+        reached = self.span
+        for top, bottom, column in self.merges:
+            below = range(top + 1, min(bottom + 1, self._height))
+            check_cells(reached := reached + len(below))
+            if column in self._cells.get(top, ()):
+                for row in filter(self._cells.__contains__, below):
+                    merged.setdefault(row, {})[column] = self._cells[top][column]
+        rows = []
+        for row, own in sorted(self._cells.items()):
+            cells = own | merged.get(row, {})
+            dense = [cells.get(column, "") for column in range(self._width)]
+            rows.append(Row(row + 1, dense, merged=tuple(merged.get(row, ())), is_hidden=row in self.hidden_rows))
+        hidden = [column for column in self.hidden_columns if column < self._width]
+        return Grid(rows, self.title, hidden, self.is_hidden)
 
 
-def records(file: IO[bytes], name: str) -> Iterator[Record]:
-    """Of every visible sheet that has a header."""
-    sheets = [(title, rows, header) for title, rows in _sheets(file, name) if (header := find_header(rows))]
-    if not sheets:
-        raise no_header(name)
-    for title, rows, header in sheets:
-        for record in under_header(header.names, iter(rows[header.position + 1 :])):
-            yield record._replace(place=f"{title}!{record.place}") if len(sheets) > 1 else record
+def records(tabs: Iterable[Tab], name: str) -> Iterator[Found]:
+    found: list[Found] = []
+    titles, header = set(), tuple[str, ...]()
+    for grid in [tab.grid() for tab in tabs]:
+        if grid.is_hidden:
+            found.append(Skipped(f"the hidden tab {quoted(grid.title)}"))
+        elif read := _on_tab(grid, header):
+            found += read
+            if last := next((one for one in reversed(read) if isinstance(one, Record)), None):
+                titles.add(grid.title)
+                header = last.table.names
+        elif grid.rows:
+            found.append(Skipped(f"the tab {quoted(grid.title)}, which holds no problems"))
+    if not titles and not any(isinstance(one, Skipped) and "hidden tab" in one.what for one in found):
+        raise table.no_header(name)
+    for one in found:
+        yield (
+            one._replace(place=f"{one.table.title}!{one.place}") if isinstance(one, Record) and len(titles) > 1 else one
+        )
 
 
-def _sheets(file: IO[bytes], name: str) -> Iterator[tuple[str, list[Numbered]]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    try:
-        _check_size(file, name)
-        file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-        for sheet in book.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                rows = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                yield sheet.name, [(number, list(map(_as_shown, row))) for number, row in enumerate(rows, 1)]
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        raise SumwiseError(
-            f"{name} is damaged, has a password, or is not an XLSX workbook. Save it again as XLSX or CSV."
-        ) from None
-
-
-def _check_size(file: IO[bytes], name: str) -> None:
-    with zipfile.ZipFile(file) as archive:
-        if sum(member.file_size for member in archive.infolist()) > decoding.MAX_BYTES:
-            raise decoding.too_large(f"{name}, once unpacked,")
-        if "xl/workbook.xml" not in archive.namelist():
-            raise zipfile.BadZipFile
-        for member in archive.infolist():
-            with archive.open(member) as packed:
-                content = packed.read(member.file_size + 1)  # fails its checksum if the stated size is false
-            rows, columns = _span(content)
-            if rows * columns > _MAX_CELLS:
-                raise SumwiseError(
-                    f"A sheet of {name} spans {rows:,} rows and {columns:,} columns; the limit is {_MAX_CELLS:,} "
-                    "cells. Delete any stray cell far from the table, or save it as CSV."
-                )
-
-
-def _span(part: bytes) -> tuple[int, int]:
-    """The last row and column that hold a value. A row or cell that does not state its place follows the one before."""
-    row = column = rows = columns = 0
-    for tag in _TAG.finditer(part):
-        place = _PLACE.search(tag[2])
-        if tag[1] == b"row":
-            row, column = int(place[2]) if place else row + 1, 0
-        elif tag[1] == b"c":
-            row, column = (int(place[2]), _column_number(place[1])) if place else (row, column + 1)
-        elif not tag[2].endswith(b"/"):
-            rows, columns = max(rows, row), max(columns, column)
-    return rows, columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
-
-
-def _as_shown(cell: Any) -> Any:
-    """A spreadsheet keeps 15 digits; those after them are left over from binary arithmetic."""
-    if isinstance(cell, float):
-        return int(cell) if cell.is_integer() and abs(cell) < 1e15 else float(f"{cell:.15g}")
-    return str(cell) if isinstance(cell, datetime.date | datetime.time | datetime.timedelta) else cell
+def _on_tab(grid: Grid, header: tuple[str, ...]) -> list[Found]:
+    if keys.after_heading(grid.title) is not None and (items := keys.items_in(list(grid.rows))):
+        return list(items)
+    return list(table.records(grid, header) or ())

@@ -1,110 +1,63 @@
-"""Results as CSV, TSV, XLSX and JSON Lines. No cell is one that a spreadsheet would run."""
+"""Results as CSV, TSV and JSON Lines. No cell is one that a spreadsheet would run, or turn into a date."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import partial
 from typing import IO, Any
 
+from sumwise.worksheets.marking import Result
 from sumwise.worksheets.reading import Worksheet
-from sumwise.worksheets.writing.result import Result
+from sumwise.worksheets.reading.columns import OURS
+from sumwise.worksheets.reading.records import Formatted
+from sumwise.worksheets.writing import rows
 
-# Marks the solver's columns, so that they never clash with the user's, and a second run replaces them.
-_PREFIX = "sumwise_"
-_COLUMNS = (
-    "row",
-    "verdict",
-    "status",
-    "answer",
-    "value",
-    "expression",
-    "steps",
-    "confidence",
-    "reason",
-    "slip",
-    "note",
-)
-_FORMULA_START = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
-_SIGNED_NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+FORMULA_START = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_SIGNED_NUMBER = re.compile(r"[-+]?[$£€¥]?\d[\d.,]*%?")
+# 2/3, 12 - 5, 3/4 / 2 and the ratio 2:3. A whole date, such as 2026-10-06, is meant as one.
+_TAKEN_FOR_A_DATE = re.compile(r" *\d{1,4} *[-/] *\d{1,4}(?: *[-/] *\d{1,4})? *|\d{1,4} *: *\d")
+_WHOLE_DATE = re.compile(r"\d{4}[-/]\d+[-/]\d+|\d+([-/])\d+\1\d{2,4}")
 
 
-def _added(result: Result) -> dict[str, Any]:
-    return {"row": result.entry.place, **result.fields()}
+def flat(cell: Any) -> Any:
+    return json.dumps(cell, ensure_ascii=False, default=_for_json) if isinstance(cell, dict | list) else cell
 
 
-def _rows(worksheet: Worksheet, results: Iterable[Result]) -> Iterator[list[Any]]:
-    own = [name for name in worksheet.columns if not name.startswith(_PREFIX)]
-    for position, result in enumerate(results):
-        fields = _added(result)
-        fields["steps"] = "; ".join(f"{step.expression} = {step.answer}" for step in result.solution.steps)
-        fields["confidence"] = round(fields["confidence"], 4)
-        added = [name for name in _COLUMNS if name in fields]
-        if not position:
-            yield [*own, *(_PREFIX + name for name in added)]
-        yield [*(_flat(result.entry.cells.get(name)) for name in own), *(fields[name] for name in added)]
-
-
-def _flat(cell: Any) -> Any:
-    return json.dumps(cell, ensure_ascii=False, default=_json_number) if isinstance(cell, dict | list) else cell
-
-
-def _json_number(number: Decimal) -> float | str:
-    return float(number) if abs(float(number)) < float("inf") else str(number)
+def _for_json(cell: Decimal | Formatted) -> Any:
+    if isinstance(cell, Formatted):
+        return cell.text if cell.doubt or ":" in cell.text else cell.value
+    return float(cell) if abs(float(cell)) < float("inf") else str(cell)
 
 
 def _write_delimited(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes], delimiter: str) -> None:
     # The byte-order mark tells Excel the encoding. Quoting all text keeps it whole where ";" is the delimiter.
     text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
     writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(list(map(defused, row)) for row in _rows(worksheet, results))
+    for row, _ in rows.table(worksheet, results, rows.own_columns(worksheet, with_hidden=False)):
+        writer.writerow(defused(cell.text if isinstance(cell, Formatted) else flat(cell)) for cell in row)
     text.detach()
 
 
 def defused(cell: Any) -> Any:
-    would_run = isinstance(cell, str) and _FORMULA_START.match(cell) and not _SIGNED_NUMBER.fullmatch(cell)
-    return f"'{cell}" if would_run else cell
+    if not isinstance(cell, str):
+        return cell
+    would_run = FORMULA_START.match(cell) and not _SIGNED_NUMBER.fullmatch(cell)
+    return f"'{cell}" if would_run or (_TAKEN_FOR_A_DATE.fullmatch(cell) and not _WHOLE_DATE.fullmatch(cell)) else cell
 
 
 write_csv = partial(_write_delimited, delimiter=",")
 write_tsv = partial(_write_delimited, delimiter="\t")
 
 
-def write_xlsx(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Results")
-    sheet.freeze_panes = "A2"
-
-    def as_cell(value: Any) -> Any:
-        # A number of more than 15 digits, such as a long id, survives only as text.
-        if not isinstance(value, str) and not (isinstance(value, int | Decimal) and not -(10**15) < value < 10**15):
-            return value
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", str(value)))
-        cell.data_type, cell.quotePrefix = "s", bool(_FORMULA_START.match(str(value)))
-        return cell
-
-    try:
-        for row in _rows(worksheet, results):
-            sheet.append(list(map(as_cell, row)))
-        sheet.close()
-    finally:
-        # After a failed write, openpyxl would try again as it is collected, and print a traceback.
-        with suppress(Exception):
-            sheet.close()
-    # In memory, since a zip file that meets a full disk does the same.
-    book.save(packed := io.BytesIO())
-    file.write(packed.getbuffer())
-
-
 def write_jsonl(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes]) -> None:
-    for result in results:
-        own = {name: cell for name, cell in result.entry.cells.items() if not name.startswith(_PREFIX)}
-        added = {_PREFIX + name: value for name, value in _added(result).items()}
-        file.write(json.dumps(own | added, default=_json_number).encode() + b"\n")
+    kept = set(rows.own_columns(worksheet, with_hidden=False))
+    for cells, fields, result in rows.lines(worksheet, results):
+        table = result.entry.record.table
+        if worksheet.roles[table].key in table.hidden and "key" in fields:
+            fields["key"] = None
+        own = {name: cell for name, cell in cells.items() if name in kept}
+        added = {OURS + name: value for name, value in fields.items()}
+        file.write(json.dumps(own | added, default=_for_json).encode() + b"\n")

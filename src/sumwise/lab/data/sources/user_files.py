@@ -1,5 +1,6 @@
 """A user's file as labelled rows: a worksheet's entries, with their answers and equations read."""
 
+import logging
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -11,11 +12,15 @@ from sumwise.lab.data.sources import gsm8k
 from sumwise.lab.data.sources.labels import parse_answer, parse_equation
 from sumwise.lab.data.splits.cuts import story_of
 from sumwise.worksheets.reading import open_worksheet
-from sumwise.worksheets.reading.fields import EQUATION, PLACEHOLDER, Entry, Fields, filled
+from sumwise.worksheets.reading.fields import PLACEHOLDER, Fields
+from sumwise.worksheets.reading.names import EQUATION
+from sumwise.worksheets.reading.records import Entry, filled
 
 
 def read_rows(path: Path) -> list[Row]:
     with open_worksheet(path) as worksheet:
+        if worksheet.skipped:
+            logging.getLogger(__name__).warning("Skipped in %s: %s.", path.name, "; ".join(worksheet.skipped))
         return [_row(entry, Path(worksheet.name).name) for entry in worksheet]
 
 
