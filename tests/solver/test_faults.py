@@ -12,7 +12,8 @@ from processes import CRAMPED, LOST, MODEL, finish, start
 
 def sheet(rows):
     header = '<row><c t="inlineStr"><is><t>text</t></is></c></row>'
-    return fuzzing.with_sheet(f"<worksheet><sheetData>{header}{rows}</sheetData></worksheet>".encode())
+    space = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    return fuzzing.with_sheet(f"<worksheet {space}><sheetData>{header}{rows}</sheetData></worksheet>".encode())
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ HOSTILE = {
     "exponent.jsonl": (lambda: f'{{"text": "{LOST}", "answer": 1e999999999}}\n' * 2, 0, "24 - 6"),
     "characters.txt": (lambda: "1 " * 10**6, 0, "the limit is 2,000"),
     "accents.txt": (lambda: "a" + "\u0301\u0316" * 10**6, 0, "the limit is 2,000"),
-    "quantities.txt": (lambda: "Add " + "7 and " * 30 + "7.", 0, "the limit is 20"),
+    "quantities.txt": (lambda: "Bo has " + "7 figs, " * 30 + "and 7 pears. How many?", 0, "the limit is 20"),
     "digits.txt": (lambda: f"What is 2 + {'9' * 101}?", 0, "100"),
     "tokens.txt": (lambda: "Bo has 2 " + "z q " * 400 + "?", 0, "tokens long"),
     "line.txt": (lambda: "a" * (50 * 10**6 + 1), 2, "limit of 50 MB"),

@@ -96,7 +96,9 @@ def rows_in(path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
-CLASS = as_csv(["Question", "Key", "Amy", "Ben"], ["20 + 6", 26, 26, ""], ["24 - 6", 19, 18, 19], ["20 + 6", 26, 25, 26])
+CLASS = as_csv(
+    ["Question", "Key", "Amy", "Ben"], ["20 + 6", 26, 26, ""], ["24 - 6", 19, 18, 19], ["20 + 6", 26, 25, 26]
+)
 
 
 def test_a_class_has_a_line_for_each_problem_and_pupil_and_a_wrong_key_comes_first(sumwise, confident, monkeypatch):
@@ -127,7 +129,13 @@ def test_the_results_of_a_class_can_be_checked_again(sumwise, confident, tmp_pat
 
 
 def test_a_format_that_rounds_makes_no_wrong_mark(sumwise, confident):
-    table = [["Question", "Answer"], ["5 ÷ 2", (2.5, "0")], ["1 ÷ 3", (1 / 3, "0.0")], ["6 ÷ 2", (2.6, "0")], ["5 ÷ 2", (2.54, "0.0")]]
+    table = [
+        ["Question", "Answer"],
+        ["5 ÷ 2", (2.5, "0")],
+        ["1 ÷ 3", (1 / 3, "0.0")],
+        ["6 ÷ 2", (2.6, "0")],
+        ["5 ÷ 2", (2.54, "0.0")],
+    ]
     lines = lines_of(sumwise("check", "-", "--model", confident, "--json", stdin=as_xlsx(Sums=table)))
     assert [line["verdict"] for line in lines] == ["agrees", "agrees", "unsure", "unsure"]
 
@@ -136,7 +144,12 @@ def test_no_cell_of_a_csv_opens_as_a_date(sumwise, confident, tmp_path):
     content = as_csv(["Question", "Answer", "Set"], ["2 ÷ 3", "2/3", "2026-10-06"], ["27 ÷ 2", "13.5", "3-4"])
     sumwise("check", "-", "--model", confident, "--out", tmp_path / "a.csv", stdin=content.encode())
     third, half = rows_in(tmp_path / "a.csv")
-    assert (third["Answer"], third["Set"], half["Set"], half["sumwise_answer"]) == ("'2/3", "2026-10-06", "'3-4", "13.5")
+    assert (third["Answer"], third["Set"], half["Set"], half["sumwise_answer"]) == (
+        "'2/3",
+        "2026-10-06",
+        "'3-4",
+        "13.5",
+    )
     assert (third["sumwise_answer"], third["sumwise_expression"]) == ("2/3 (about 0.666667)", "'2 / 3")
     assert lines_of(sumwise("check", tmp_path / "a.csv", "--model", confident, "--json"))[0]["given"] == "2/3"
 
@@ -145,7 +158,9 @@ def test_hidden_columns_stay_hidden_and_formats_are_kept(sumwise, confident, tmp
     def hide(book):
         book["Sums"].column_dimensions.group("B", "C", hidden=True)
 
-    content = as_xlsx(hide, Sums=[["Question", "Answer", "Note", "Your answer"], ["1 ÷ 4", 0.9876, "secret", (0.25, "0%")]])
+    content = as_xlsx(
+        hide, Sums=[["Question", "Answer", "Note", "Your answer"], ["1 ÷ 4", 0.9876, "secret", (0.25, "0%")]]
+    )
     sumwise("check", "-", "--model", confident, "--out", tmp_path / "a.xlsx", stdin=content)
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert [sheet.column_dimensions[letter].hidden for letter in "ABCD"] == [False, True, True, False]

@@ -13,8 +13,13 @@ MAX_BYTES = 50_000_000
 
 # Among all the encodings that there are, a short file fits too many.
 _ENCODINGS = ["utf_8", "cp1252", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-# Windows' "×½" is a lone Hebrew letter in UTF-8, and 捉 in GB18030, whose own "×" is "¡Á" in Windows-1252.
-_GARBLED = re.compile(r"(?<![^\0-\x7f])[\u0590-\u05ff准甲捉阶拙咀骷槛鹘谨骶诀](?![^\0-\x7f])|[¡¨][¡-ÿ]|£[¡-¬¿]|¢ã")
+# What a wrong decoding looks like. Windows' "×½" is a lone Hebrew letter in UTF-8, and a lone Chinese character in
+# GB18030, whose own "×" is "¡Á" in Windows-1252.
+_GARBLED = {
+    "utf_8": re.compile(r"(?<![^\0-\x7f])[\u0590-\u05ff](?![^\0-\x7f])"),
+    "gb18030": re.compile(r"(?s)\A(?!.*[\u4e00-\u9fff]{2}).*[\u4e00-\ufaff]"),
+    "cp1252": re.compile(r"[¡¨][¡-ÿ]|£[¡-¬¿]|¢ã"),
+}
 _SAMPLE_BYTES = 2**18
 _CODE_FENCE = re.compile(r"\s*```\w*\s*")
 # Composing takes time in the square of a run of accents, so a line is composed in stretches.
@@ -35,12 +40,9 @@ def encoding_of(content: bytes) -> str | None:
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
     # Its ranking knows languages, not sums: it may put UTF-8 second for one "€", or first for Windows' "×½".
     has_wide_characters = content.count(0) > len(content) / 8
-    best = min(
-        matches,
-        key=lambda match: (bool(_GARBLED.search(str(match))), has_wide_characters or match.encoding != "utf_8"),
-        default=None,
-    )
-    return best.encoding if best else None
+    ranked = sorted(matches, key=lambda match: has_wide_characters or match.encoding != "utf_8")
+    sound = [one for one in ranked if one.encoding not in _GARBLED or not _GARBLED[one.encoding].search(str(one))]
+    return (sound or ranked)[0].encoding if ranked else None
 
 
 def decoded(content: bytes) -> str:

@@ -34,7 +34,7 @@ def suggests_decimal_commas(record: Record) -> bool:
 
 
 def to_entry(record: Record, columns: Columns, *, decimal_commas: bool = False) -> Entry:
-    text = split_options(text_of(record))[0]
+    text = split_options(_AS_TEXT.sub("", text_of(record)))[0]
     options = columns.options_of(record)
 
     def response(*names: str, pupil: str | None = None) -> Response:
