@@ -1,17 +1,16 @@
-"""Print the suite's row ids as the method in docs/data.md draws them.
+"""Print the suite's row ids as the method in docs/lab/data.md draws them.
 
 The ids in src/sumwise/lab/data/corpora/suite.json came from this script and are frozen: do not replace them.
 """
 
 import json
-from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from sumwise.lab.data.corpora.english import protected_translations
 from sumwise.lab.data.corpora.suite import SOURCES, all_rows
-from sumwise.lab.data.rows import Row
 from sumwise.lab.data.splits.cuts import cut
-from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, common_words
+from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, common_words, joined_stories
 
 CUT_SIZES = {"gsm8k": 600, "math23k-en": 800}
 
@@ -25,28 +24,13 @@ def draw_suite(protected_ids: set[str]) -> dict[str, dict[str, str]]:
             rows = [row for row in rows if row.text.endswith("?")]  # the translation lost many questions
         if source in CUT_SIZES:
             rows, _ = cut(rows, CUT_SIZES[source])
-        halves = cut(join_near_duplicates(rows, common), len(rows) // 2)
+        joined = joined_stories(rows, partial(NearDuplicateIndex, common=common))
+        halves = cut([replace(row, story=joined[row.story]) for row in rows], len(rows) // 2)
         drawn[source] = {
             name: " ".join(row.id.partition(":")[2] for row in half)
             for name, half in zip(("validation", "test"), halves, strict=True)
         }
     return drawn
-
-
-def join_near_duplicates(rows: list[Row], common: frozenset[str]) -> list[Row]:
-    """Give one story to all rows that a chain of near-duplicates links."""
-    index = NearDuplicateIndex([row.text for row in rows], common)
-    linked: dict[str, set[str]] = defaultdict(set)
-    for row in rows:
-        linked[row.story] |= {rows[other].story for other in index.near_duplicates_of(row.text)}
-    joined: dict[str, str] = {}
-    for story in linked:
-        waiting = [story]
-        while waiting:
-            if (reached := waiting.pop()) not in joined:
-                joined[reached] = story
-                waiting += linked[reached]
-    return [replace(row, story=joined[row.story]) for row in rows]
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from sumwise.lab.data.corpora.incomplete import incomplete_rows
 from sumwise.lab.data.rows import DataSet, Row
 from sumwise.lab.data.sources.own import UNANSWERABLE_ZH, WRITTEN_ZH
 from sumwise.lab.data.sources.public import PUBLIC_SETS
-from sumwise.lab.data.splits.near_duplicates import ChineseNearDuplicateIndex
+from sumwise.lab.data.splits.near_duplicates import ChineseNearDuplicateIndex, clear_of, distinct
 
 # Of this many rows one is tried for an incomplete version, which yields over 3,000.
 _ONE_IN = 4
@@ -18,13 +18,8 @@ _MARKS = re.compile(r"(?<!\d)[./]|[./](?!\d)|[^\w./%+*-]")
 
 def without_near_duplicates(rows: list[Row], held_out: list[Row]) -> list[Row]:
     """`rows` less each story that has a near-duplicate in `held_out`, and with one copy of each text."""
-    index = ChineseNearDuplicateIndex([row.text for row in held_out])
-    barred = {row.story for row in held_out} | {row.story for row in rows if index.near_duplicates_of(row.text)}
-    distinct: dict[str, Row] = {}
-    for row in rows:
-        if row.story not in barred:
-            distinct.setdefault(_MARKS.sub("", unicodedata.normalize("NFKC", row.text)), row)
-    return list(distinct.values())
+    kept = clear_of(held_out, rows, ChineseNearDuplicateIndex)
+    return distinct(kept, lambda text: _MARKS.sub("", unicodedata.normalize("NFKC", text)))
 
 
 def _training_rows() -> list[Row]:

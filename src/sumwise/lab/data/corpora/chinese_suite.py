@@ -8,27 +8,11 @@ from sumwise.lab.data.corpora.suite import in_halves
 from sumwise.lab.data.rows import DataSet, Row
 from sumwise.lab.data.sources.public import PUBLIC_SETS
 from sumwise.lab.data.splits.cuts import cut
-from sumwise.lab.data.splits.near_duplicates import ChineseNearDuplicateIndex
+from sumwise.lab.data.splits.near_duplicates import ChineseNearDuplicateIndex, joined_stories
 
 BENCHMARKS = ("math23k", "unbiasedmwp")
 SOURCES = (*BENCHMARKS, "ape210k")
 _CUT_ROWS = 1000
-
-
-def _with_near_duplicates_as_one_story(rows: Sequence[Row]) -> list[Row]:
-    index = ChineseNearDuplicateIndex([row.text for row in rows])
-    leaders = {row.story: row.story for row in rows}
-
-    def leader(story: str) -> str:
-        while leaders[story] != story:
-            story = leaders[story]
-        return story
-
-    for row in rows:
-        for other in index.near_duplicates_of(row.text):
-            first, second = sorted((leader(row.story), leader(rows[other].story)))
-            leaders[second] = first
-    return [replace(row, story=leader(row.story)) for row in rows]
 
 
 def _ape210k_cuts() -> dict[str, list[Row]]:
@@ -36,7 +20,9 @@ def _ape210k_cuts() -> dict[str, list[Row]]:
     protected = ChineseNearDuplicateIndex(
         [row.text for source in BENCHMARKS for row in PUBLIC_SETS[source].rows("test")]
     )
-    rows = _with_near_duplicates_as_one_story(PUBLIC_SETS["ape210k"].rows("all"))
+    rows = PUBLIC_SETS["ape210k"].rows("all")
+    joined = joined_stories(sorted(rows, key=lambda row: row.story), ChineseNearDuplicateIndex)
+    rows = [replace(row, story=joined[row.story]) for row in rows]
     barred = {row.story for row in rows if protected.near_duplicates_of(row.text)}
     validation, rest = cut([row for row in rows if row.story not in barred], _CUT_ROWS)
     return {"validation": validation, "test": cut(rest, _CUT_ROWS)[0]}

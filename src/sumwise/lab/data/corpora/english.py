@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import partial
 
 from sumwise.expr import Const, walk
 from sumwise.lab.data.corpora.incomplete import incomplete_rows
@@ -12,7 +13,7 @@ from sumwise.lab.data.sources.labels import parse_answer
 from sumwise.lab.data.sources.mirror import fetch
 from sumwise.lab.data.sources.own import GENERATED, UNANSWERABLE, WRITTEN
 from sumwise.lab.data.sources.public import ATHENA, PUBLIC_SETS
-from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, common_words
+from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, clear_of, common_words, distinct
 
 _MATH23K_TEST = "SCNU203/Math23k/math23k_test.json"
 _UNBIASED_TEST = f"{ATHENA}/umwp/test.csv"
@@ -55,13 +56,9 @@ def _training_rows() -> list[Row]:
         *(row for row in rows if row.id in translations),
     ]
     # Only the public rows tell names from words: some written problems are all lower case.
-    index = NearDuplicateIndex([row.text for row in held_out], common_words(row.text for row in public))
-    barred = {row.story for row in held_out} | {row.story for row in rows if index.near_duplicates_of(row.text)}
-    distinct: dict[str, Row] = {}
-    for row in rows:
-        if row.story not in barred and (row.source != "math23k-en" or row.text.endswith("?")):
-            distinct.setdefault(re.sub(r"\.0\b|\W", "", row.text.lower()), row)
-    return list(distinct.values())
+    kept = clear_of(held_out, rows, partial(NearDuplicateIndex, common=common_words(row.text for row in public)))
+    asking = (row for row in kept if row.source != "math23k-en" or row.text.endswith("?"))
+    return distinct(asking, lambda text: re.sub(r"\.0\b|\W", "", text.lower()))
 
 
 SUITE = suite_set("suite", SOURCES, "Held out from the English model; suite/NAME is one of its five sets")

@@ -21,12 +21,12 @@ _HOLDS_ASDIV = "MIT; train holds ASDiv-A (CC BY-NC 4.0)"
 Reader = Callable[[Path, str], Iterable[Row]]
 
 
-def _read(reader: Reader, files: Sequence[str], source: str) -> list[Row]:
+def read_files(reader: Reader, files: Sequence[str], source: str) -> list[Row]:
     return [row for file in files for row in reader(fetch(file), source)]
 
 
 def _whole(name: str, reader: Reader, files: Sequence[str], about: str, licence: str) -> DataSet:
-    return DataSet(name, {"all": partial(_read, reader, files, name)}, about, licence, tuple(files))
+    return DataSet(name, {"all": partial(read_files, reader, files, name)}, about, licence, tuple(files))
 
 
 def _benchmark(
@@ -40,8 +40,8 @@ def _benchmark(
     def read(split: str) -> list[Row]:
         source = name.partition("/")[0]
         if validation or split == "test":
-            return _read(formats.athena_csv, [files[split]], source)
-        held_out, rest = cut_validation(_read(formats.athena_csv, [files["train"]], source))
+            return read_files(formats.athena_csv, [files[split]], source)
+        held_out, rest = cut_validation(read_files(formats.athena_csv, [files["train"]], source))
         return rest if split == "train" else held_out
 
     splits = {split: partial(read, split) for split in ("train", "validation", "test")}
@@ -66,7 +66,7 @@ def _mawps_2373_fold(fold: int) -> DataSet:
     """No folds were published. Each of these tests on one fifth of the file, taken in order."""
 
     def read(split: str) -> list[Row]:
-        rows = _read(formats.mawps, [_MAWPS_2373], "mawps-2373")
+        rows = read_files(formats.mawps, [_MAWPS_2373], "mawps-2373")
         begin, end = (len(rows) * edge // 5 for edge in (fold, fold + 1))
         validation, train = cut_validation(rows[:begin] + rows[end:])
         return {"train": train, "validation": validation, "test": rows[begin:end]}[split]
@@ -83,9 +83,9 @@ def _math23k_english() -> list[Row]:
 def _math23k(split: str) -> list[Row]:
     """The five folds hold the whole set, so train is what is left of them without any copy of a held-out text."""
     if split != "train":
-        return _read(formats.math23k, [_MATH23K_HELD_OUT[split]], "math23k")
+        return read_files(formats.math23k, [_MATH23K_HELD_OUT[split]], "math23k")
     held_out = {row.text for other in _MATH23K_HELD_OUT for row in _math23k(other)}
-    return [row for row in _read(formats.math23k, _MATH23K_FOLDS, "math23k") if row.text not in held_out]
+    return [row for row in read_files(formats.math23k, _MATH23K_FOLDS, "math23k") if row.text not in held_out]
 
 
 _SETS = [

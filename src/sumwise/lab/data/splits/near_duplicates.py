@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from sumwise.lab.data.rows import Row
 from sumwise.lab.data.splits.han import story_wording, wording
 
 _SIMILAR = 0.5
@@ -69,3 +70,38 @@ class ChineseNearDuplicateIndex:
     def near_duplicates_of(self, text: str) -> list[int]:
         """Positions of the indexed texts that are similar to `text`, as a whole or in their story."""
         return sorted({*self._texts.similar_to(wording(text)), *self._stories.similar_to(story_wording(text))})
+
+
+# Makes an index of some texts.
+Indexer = Callable[[Sequence[str]], NearDuplicateIndex | ChineseNearDuplicateIndex]
+
+
+def clear_of(held_out: Sequence[Row], rows: Sequence[Row], indexer: Indexer) -> list[Row]:
+    """`rows` less each story that is in `held_out`, or has a near-duplicate there."""
+    index = indexer([row.text for row in held_out])
+    barred = {row.story for row in held_out} | {row.story for row in rows if index.near_duplicates_of(row.text)}
+    return [row for row in rows if row.story not in barred]
+
+
+def distinct(rows: Iterable[Row], key: Callable[[str], str]) -> list[Row]:
+    """The first of the rows whose texts have the same `key`."""
+    firsts: dict[str, Row] = {}
+    for row in rows:
+        firsts.setdefault(key(row.text), row)
+    return list(firsts.values())
+
+
+def joined_stories(rows: Sequence[Row], indexer: Indexer) -> dict[str, str]:
+    """For each story, the first in `rows` of those that a chain of near-duplicates links it with."""
+    index = indexer([row.text for row in rows])
+    linked: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        linked[row.story] |= {rows[other].story for other in index.near_duplicates_of(row.text)}
+    joined: dict[str, str] = {}
+    for story in linked:
+        waiting = [story]
+        while waiting:
+            if (reached := waiting.pop()) not in joined:
+                joined[reached] = story
+                waiting += linked[reached]
+    return joined
