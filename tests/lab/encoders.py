@@ -1,13 +1,13 @@
 """Encoders small enough to train on the toy problems in a second."""
 
+import toys
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
-from toys import problems
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, set_seed
 
 
 def write_encoder(path, kind="roberta"):
     """A randomly initialised Hugging Face model: WordPiece for the BERTs, byte-level BPE for the rest."""
-    texts = sorted({row["text"].lower() for row in problems()})
+    texts = sorted({row["text"].lower() for row in toys.problems()})
     if kind in ("bert", "distilbert"):
         specials = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", "[MASK]"]
         tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))

@@ -7,7 +7,9 @@ from typing import Any, Self
 
 import torch
 import transformers
+from huggingface_hub.errors import StrictDataclassError
 from pydantic import Field
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
@@ -59,10 +61,8 @@ class PretrainedEncoder(nn.Module):
             if not (source and source.mask_token and hasattr(source, "backend_tokenizer")):
                 raise SumwiseError(f"{settings.name} is not a masked-language model with a fast tokenizer.")
             _keep_lowest_layers(config, settings.layers)
-            transformer = AutoModel.from_pretrained(
-                settings.name, config=config, use_safetensors=True, dtype="float32", trust_remote_code=False
-            )
-        except (OSError, ValueError) as error:
+            transformer = _pretrained(settings.name, config)
+        except (OSError, ValueError, SafetensorError, StrictDataclassError) as error:
             raise SumwiseError(f"Cannot load the encoder {settings.name}: {str(error).splitlines()[0]}") from error
         tokenizer = Tokenizer.from_str(source.backend_tokenizer.to_str())
         if settings.vocabulary:
@@ -135,6 +135,27 @@ class PretrainedEncoder(nn.Module):
             return self.transformer(**inputs).last_hidden_state
         with torch.autocast("cpu", torch.bfloat16):
             return self.transformer(**inputs).last_hidden_state.float()
+
+
+def _pretrained(name: str, config: Any) -> Any:
+    """Left to itself, transformers gives random values to the weights that a file lacks, and only logs it."""
+    transformer, loading = AutoModel.from_pretrained(
+        name,
+        config=config,
+        use_safetensors=True,
+        dtype="float32",
+        trust_remote_code=False,
+        output_loading_info=True,
+        ignore_mismatched_sizes=True,  # so that they are listed, like the missing ones
+    )
+    absent = [*loading["missing_keys"], *(key for key, *_ in loading["mismatched_keys"])]
+    # A masked-language model is saved without a pooler, and none is used here.
+    if wrong := sorted(key for key in absent if not key.startswith("pooler.")):
+        raise SumwiseError(
+            f"The weights of the encoder {name} do not match its {config.model_type} architecture: {len(wrong):,} are "
+            f"missing or of another shape, such as {wrong[0]}. Check that its config.json belongs with them."
+        )
+    return transformer
 
 
 def _portable(config: dict[str, Any]) -> dict[str, Any]:
