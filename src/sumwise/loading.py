@@ -59,7 +59,5 @@ def open_model(folder: ModelFolder, *, through_torch: bool = False) -> Inference
 
         return OnnxAthena(folder)
     with needing_train_extra(f"Running the model in {folder.path} through torch"):
-        from accelerate import PartialState
-
         from sumwise.lab import models
-    return models.restore(folder).to(PartialState().device)
+    return models.for_solving(folder)

@@ -30,6 +30,14 @@ def toy_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def new_toy_file(tmp_path_factory):
+    """Toy problems whose stories are not in `toy_file`, since they count other things."""
+    others = dict(zip(toys.THINGS, ("bags", "friends", "total"), strict=True))
+    rows = [row | {"text": " ".join(others.get(w, w) for w in row["text"].split())} for row in toys.problems()]
+    return toys.write_jsonl(tmp_path_factory.mktemp("data") / "new.jsonl", rows)
+
+
+@pytest.fixture(scope="session")
 def toy_config(encoder):
     return {"model": {**toys.SMALL_MODEL, "encoder": {"name": str(encoder)}}, "training": toys.QUICK_TRAINING}
 

@@ -8,6 +8,7 @@ from sumwise.bundle import ModelFolder
 from sumwise.errors import Refusal, SumwiseError
 from sumwise.expansion.scorer import MemoryMask
 from sumwise.expr import parse_infix
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources.user_files import read_rows
 from sumwise.lab.models.athena import Athena
@@ -26,7 +27,7 @@ def build(toy_config, toy_file):
         settings = {}
         for change in (*changes[:-1], toy_config["model"], *changes[-1:]):
             settings = overlay(settings, change)
-        rows = rows or read_rows(toy_file)[::8]
+        rows = [TrainingRow(row) for row in rows or read_rows(toy_file)[::8]]
         model = Athena.create(settings, rows)
         return model, [model.prepare(row) for row in rows]
 

@@ -7,7 +7,7 @@ import pytest
 from sumwise.errors import UnusableRow
 from sumwise.expr import evaluate, to_infix
 from sumwise.lab.data.catalog import open_data
-from sumwise.lab.data.equations.examples import to_example
+from sumwise.lab.data.equations.examples import TrainingRow, to_example
 from sumwise.lab.data.rows import Row, is_right
 from sumwise.lab.data.sources import gsm8k
 from sumwise.lab.data.sources.labels import parse_answer, parse_equation
@@ -112,3 +112,9 @@ def test_every_written_problem_checks_out():
     rows = open_data("written").rows("all")
     assert len(rows) > 5000
     assert [one.id for one in rows if evaluate(one.equation) != one.answer] == []
+
+
+def test_a_row_that_needs_a_constant_follows_the_constants_that_it_is_asked_with():
+    sale = TrainingRow(row("A hat costs $50 and is 20% off. What is the price?", "50 * 0.8"))
+    golds = [to_infix(sale.example(constants).gold) for constants in (None, [Fraction("0.8")], None)]
+    assert golds == ["n0 * (1 - n1)", "n0 * 0.8", "n0 * (1 - n1)"]

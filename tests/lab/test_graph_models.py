@@ -14,6 +14,7 @@ import sumwise as api
 from sumwise.bundle import ModelFolder
 from sumwise.expr import parse_infix
 from sumwise.lab import models
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources.categories import read_categories
 from sumwise.lab.data.sources.user_files import read_rows
@@ -32,6 +33,10 @@ CHINESE = [("正方形的边长是{}米，面积是多少？", "{} ^ 2"), ("小�
 
 def answers(folder, texts=TEXTS):
     return [solution.answer for solution in api.load(folder).solve(texts)]
+
+
+def training_rows(path):
+    return [TrainingRow(row) for row in read_rows(path)]
 
 
 def train(out, data, architecture, model, start_from=None, **training):
@@ -66,7 +71,7 @@ def test_chinese_with_powers_and_answers_that_need_no_operation(tmp_path, monkey
 def test_the_roberta_forms_learn_through_their_encoder(tmp_path, toy_file, encoder, architecture):
     small = toys.SMALL_TREES | {"encoder": {"name": str(encoder), "dropout": False}}
     settings = overlay(read_config(f"r-{architecture}-paper")["model"], small)
-    before = models.architecture(architecture).create(settings, read_rows(toy_file))
+    before = models.architecture(architecture).create(settings, training_rows(toy_file))
     after = train(tmp_path, toy_file, architecture, settings, mix={"toys.jsonl": 16})
     assert answers(tmp_path) == ["30", "18", "144", "4"]
     first, last = (model.encoder.transformer.get_input_embeddings().weight for model in (before, after))
@@ -77,7 +82,7 @@ def test_the_roberta_forms_learn_through_their_encoder(tmp_path, toy_file, encod
 def test_the_papers_presets_give_models_that_train(toy_file, encoder, public_categories, architecture):
     small = {"encoder": {"name": str(encoder)}} if architecture == "deductreasoner" else {}
     settings = overlay(read_config(f"{architecture}-paper")["model"], small | {"layers": {"width": 16}})
-    rows = read_rows(toy_file)[::8]
+    rows = training_rows(toy_file)[::8]
     model = models.architecture(architecture).create(settings, rows)
     loss = model([model.prepare(row) for row in rows])
     loss.backward()
@@ -124,7 +129,7 @@ def test_deductreasoner_trains_on_with_a_new_constant_and_keeps_the_old(tmp_path
     text = "Bo has {} cups. How many minutes?"
     data = toys.write_jsonl(tmp_path / "new.jsonl", [{"text": text.format(n), "equation": f"{n} * 60"} for n in (3, 4)])
     before = models.restore(ModelFolder(FIXTURES / "deductreasoner"))
-    grown = before.grown(read_rows(data))
+    grown = before.grown(training_rows(data))
     assert (grown.settings.symbols.constants, torch.equal(grown.constants[:1], before.constants)) == (("1", "60"), True)
     train(tmp_path / "out", data, None, {}, FIXTURES / "deductreasoner", mix={"new.jsonl": 200}, learning_rate=0.01)
     assert answers(tmp_path / "out", [text.format(11)]) == ["660"]
@@ -133,7 +138,7 @@ def test_deductreasoner_trains_on_with_a_new_constant_and_keeps_the_old(tmp_path
 def test_deductreasoner_takes_only_the_commonest_constants(encoder):
     values = [*range(101, 131), *range(101, 131), 101, 102]
     rows = [Row("", "Bo has 3 figs. How many?", "", "", equation=parse_infix(f"3 + {value}")) for value in values]
-    model = models.architecture("deductreasoner").create({"encoder": {"name": str(encoder)}}, rows)
+    model = models.architecture("deductreasoner").create({"encoder": {"name": str(encoder)}}, [*map(TrainingRow, rows)])
     assert model.settings.symbols.constants == ("1", "101", "102")
 
 

@@ -9,6 +9,7 @@ from sumwise.errors import UnusableRow
 from sumwise.expr import parse_infix, walk
 from sumwise.expr.canonical import to_form
 from sumwise.lab import models
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.data.rows import Row
 from sumwise.lab.nn.beam import beam_search
 from sumwise.lab.nn.words.entity_graph import EntityGraph
@@ -22,7 +23,7 @@ EQUATIONS = ["(2 + 3 * 5) * (7 - (2 - 3))", "7", "(7 - 5) / (7 - 5 + 2)", "3 / 2
 
 
 def row(equation, text=STORY):
-    return Row("", text, "", "", equation=parse_infix(equation))
+    return TrainingRow(Row("", text, "", "", equation=parse_infix(equation)))
 
 
 ROWS = [*map(row, EQUATIONS), row("8 - 3", "Of 8, 3 go. How many?")]

@@ -67,7 +67,7 @@ def test_anything_but_solved_is_right():
 @pytest.mark.parametrize(("question", "solved"), [("How many in all?", 8), ("Who has more?", 0)])
 def test_the_threshold_rises_until_few_texts_without_an_answer_pass(question, solved):
     """Those that a rule holds back anyway do not raise it."""
-    model = told(("n0", 0))._model
+    model = told(("n0", 0)).model
     form = model.predict([None])[0][0].form
     model.predict = lambda batch: [[Prediction(form, float(item.problem.values[0]) / 1000)] for item in batch]
     answerable = [Row("", f"Al has {n} figs. How many?", "mine", "", Fraction(n)) for n in range(600, 700)]

@@ -16,6 +16,7 @@ from sumwise.bundle import ModelFolder
 from sumwise.errors import UnusableRow
 from sumwise.expr import Const, Op, Ref, parse_infix, to_postfix
 from sumwise.lab import models
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.data.rows import Row
 from sumwise.lab.nn.sequences.notations import CLOSE, END, FIRST_OPERATOR, OPEN, Infix, Postfix
 from sumwise.lab.nn.sequences.writing import Writing
@@ -31,7 +32,7 @@ STORY = "Ada has 3 pens, Bo has 5 cups. Cy finds 7 figs. How many in all?"
 
 
 def row(equation, text=STORY):
-    return Row("1", text, "", "", equation=parse_infix(equation))
+    return TrainingRow(Row("1", text, "", "", equation=parse_infix(equation)))
 
 
 def untrained(architecture, rows=(), **settings):

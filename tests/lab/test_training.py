@@ -13,6 +13,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 
 from sumwise.bundle import ModelFolder
 from sumwise.errors import SumwiseError
+from sumwise.lab.data.equations import examples
 from sumwise.lab.models.base import stored_weights
 from sumwise.lab.nn import encoder as pretrained
 from sumwise.lab.training import checkpoint, loop
@@ -94,6 +95,20 @@ def test_a_log_that_meets_a_full_disk_stops_the_run_without_a_traceback(train, t
             train(tmp_path, resume=True)
     assert printed == []
     assert "add --resume" not in train(tmp_path, resume=True)
+
+
+@pytest.mark.parametrize("architecture", ["athena", "deductreasoner", "cogsolver", "math-en"])
+def test_each_row_is_read_and_aligned_once(train, tmp_path, monkeypatch, encoder, architecture):
+    calls = Counter()
+    for name in ("read_problem", "_aligned"):
+        step = getattr(examples, name)
+        monkeypatch.setattr(examples, name, lambda *given, name=name, step=step: calls.update([name]) or step(*given))
+    config = {
+        "cogsolver": toys.tree_config("cogsolver"),
+        "math-en": {"model": toys.SMALL_TREES},
+    }.get(architecture, {"model": {"encoder": {"name": str(encoder)}}})
+    assert "54 of 54 training rows" in train(tmp_path, architecture=architecture, config=config, time_limit=0)
+    assert calls == {"read_problem": 54, "_aligned": 54}
 
 
 def test_the_seed_matters(train, tmp_path):

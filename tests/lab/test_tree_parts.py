@@ -10,13 +10,14 @@ from torch.nn.functional import leaky_relu, normalize, relu
 
 from sumwise.expr import parse_infix
 from sumwise.lab import models
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.data.rows import Row
 from sumwise.lab.nn.beam import beam_search
 from sumwise.lab.nn.trees.growing import GrowingTrees
 from sumwise.settings import overlay
 
 ROWS = [
-    Row(str(number), text, "toys", text, equation=parse_infix(equation))
+    TrainingRow(Row(str(number), text, "toys", text, equation=parse_infix(equation)))
     for number, (text, equation) in enumerate(
         [
             ("Add 2 figs to 3, then take 5 figs. Times 7, over 11. What is it?", "((2 + 3) - 5) * 7 / 11"),
@@ -141,7 +142,9 @@ def test_the_knowledge_aware_module_follows_its_formulas():
 def test_the_commutative_loss_swaps_the_operands_of_sums_only():
     model, instances = untrained("cogsolver")
     assert model.teacher_force(instances[4:]).commutative_loss() == 0
-    instance = model.prepare(Row("", "Bo has 8 pens and 3. How many?", "", "", equation=parse_infix("8 + 3")))
+    instance = model.prepare(
+        TrainingRow(Row("", "Bo has 8 pens and 3. How many?", "", "", equation=parse_infix("8 + 3")))
+    )
     trees, first = GrowingTrees(model.decoder, model.encode([instance.tokens])), model.symbols.first_quantity
     readings = []
     for symbol in (0, first, first + 1):
@@ -181,7 +184,7 @@ def test_each_ablation_removes_its_mechanism_and_no_other(ablation):
 
 def test_pointing_at_an_equal_number_is_right():
     model, _ = untrained("gts")
-    instance = model.prepare(Row("", "Of 4, 5 and 4, what is first?", "", "", equation=parse_infix("4")))
+    instance = model.prepare(TrainingRow(Row("", "Of 4, 5 and 4, what is first?", "", "", equation=parse_infix("4"))))
     with torch.no_grad():
         chances = GrowingTrees(model.decoder, model.encode([instance.tokens])).predict()[0].exp()
     torch.testing.assert_close(model([instance]), -(chances[-3] + chances[-1]).log())

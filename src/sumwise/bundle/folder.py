@@ -8,8 +8,9 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from sumwise.atomic import replacing
-from sumwise.bundle.manifest import FORMAT_VERSION, Calibration, Manifest, StoredFile
+from sumwise.bundle.manifest import FORMAT_VERSION, Calibration, Manifest, StoredFile, migrated
 from sumwise.errors import ModelError, SumwiseError
+from sumwise.text.reading import READING_VERSION
 from sumwise.text.tokens import ProblemTokenizer
 
 MANIFEST = "manifest.json"
@@ -34,6 +35,11 @@ class ModelFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.manifest = self._read_manifest()
+        if self.manifest.reading_version > READING_VERSION:
+            raise ModelError(
+                f"The model in {path} was trained with version {self.manifest.reading_version} of the text reading, "
+                f"and this sumwise has versions up to {READING_VERSION}. Upgrade sumwise."
+            )
         for stored in self.manifest.files.values():
             if not (path / stored.name).is_file():
                 raise self.damaged(f"{stored.name} is missing")
@@ -64,7 +70,7 @@ class ModelFolder:
                 f"{FORMAT_VERSION}. Upgrade sumwise."
             )
         try:
-            return Manifest.parse(stored, MANIFEST)
+            return Manifest.parse(migrated(stored), MANIFEST)
         except SumwiseError as error:
             raise self.damaged(str(error)) from None
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from sumwise.settings import Settings
 from sumwise.text.tokens import TokenSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Calibration(Settings):
@@ -41,6 +41,8 @@ class StoredFile(Settings):
 class Manifest(Settings):
     format_version: int = FORMAT_VERSION
     architecture: str
+    # Of the text reading that the weights were trained with: see `text.reading.READING_VERSION`.
+    reading_version: int = Field(ge=1)
     # Of the training data: "en", "zh", or several with the commonest first, as in "zh+en".
     language: str = "en"
     # The architecture's own settings, constants and thresholds included.
@@ -55,3 +57,10 @@ class Manifest(Settings):
     @property
     def languages(self) -> list[str]:
         return self.language.split("+")
+
+
+def migrated(stored: dict[str, Any]) -> dict[str, Any]:
+    """A manifest of any earlier format, in the present one."""
+    if stored["format_version"] == 1:  # when there was only one reading
+        stored = stored | {"format_version": 2, "reading_version": 1}
+    return stored

@@ -2,17 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 
 from sumwise.errors import Refusal
 from sumwise.text.chinese.characters import HAN
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}
 
-# A few stray rows do not teach a model their language.
-_LEAST_SHARE = 0.05
 _HAN = re.compile(f"[{HAN}]")
 _KANA_OR_HANGUL = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]")
 _CHINESE_MARK = re.compile("[。．，、？：（）]")
@@ -38,13 +34,3 @@ def detect_language(text: str, preferred: Collection[str] = tuple(LANGUAGES)) ->
     elif latin >= (len(others) + han) / 2:
         return "en"
     raise Refusal("The text is not in English or Chinese, the only languages that can be read.")
-
-
-def main_languages(texts: Iterable[str]) -> list[str]:
-    """The languages that a fair share of `texts` are in, the commonest first; English if they show none."""
-    counts = Counter[str]()
-    for text in texts:
-        with suppress(Refusal):
-            counts[detect_language(text)] += any(map(str.isalpha, text))
-    counts = +counts  # bare sums count for no language
-    return [language for language, count in counts.most_common() if count >= _LEAST_SHARE * counts.total()] or ["en"]

@@ -1,7 +1,7 @@
 """`sumwise data`."""
 
 from collections import Counter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,9 +9,9 @@ from sumwise.cli.lab import data_tools
 from sumwise.cli.terminal import plain, show, show_table
 from sumwise.errors import UnusableRow
 from sumwise.expr import to_infix
-from sumwise.lab.data.equations.examples import to_example
-from sumwise.lab.data.rows import Row
-from sumwise.lab.evaluation.scoring import step_group
+
+if TYPE_CHECKING:
+    from sumwise.lab.data.rows import Row
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -67,7 +67,10 @@ app.command()(data_tools.mismatches)
 app.command()(data_tools.split)
 
 
-def _inspect_split(split: str, rows: list[Row], with_sample: bool) -> None:
+def _inspect_split(split: str, rows: list["Row"], with_sample: bool) -> None:
+    from sumwise.lab.data.equations.examples import to_example
+    from sumwise.lab.evaluation.scoring import step_group
+
     examples, causes = [], Counter[str]()
     for row in (row for row in rows if not row.unanswerable):
         try:

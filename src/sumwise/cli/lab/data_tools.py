@@ -11,9 +11,6 @@ from sumwise.cli.options import JsonOption
 from sumwise.cli.terminal import plain, show, show_table, warn
 from sumwise.errors import SumwiseError
 from sumwise.expr import Undefined, format_number
-from sumwise.lab.data.split_folder import write_splits
-from sumwise.lab.data.splits.audit import LIKENESSES, missed_answers, repeated, seen_before
-from sumwise.lab.data.splits.one_to_many import one_to_many, original_splits
 
 SetArgument = Annotated[str, typer.Argument(metavar="SET_OR_FILE")]
 
@@ -25,6 +22,9 @@ def split(
 ) -> None:
     """Make a one-to-many split: train on one question about each context, and test on its others."""
     from sumwise.lab.data.catalog import open_data
+    from sumwise.lab.data.split_folder import write_splits
+    from sumwise.lab.data.splits.audit import repeated
+    from sumwise.lab.data.splits.one_to_many import one_to_many, original_splits
 
     check_vacant(out)
     original = original_splits(open_data(name))
@@ -48,6 +48,7 @@ def overlap(
 ) -> None:
     """Count the held-out rows that repeat a training problem: its text, its wording or its story."""
     from sumwise.lab.data.catalog import open_data
+    from sumwise.lab.data.splits.audit import LIKENESSES, repeated, seen_before
 
     data = open_data(name)
     if against:
@@ -75,6 +76,7 @@ def overlap(
 def mismatches(name: SetArgument, as_json: JsonOption = False) -> None:
     """List the rows whose equation does not give their answer."""
     from sumwise.lab.data.catalog import open_data
+    from sumwise.lab.data.splits.audit import missed_answers
 
     data, found, checked = open_data(name), [], 0
     for part in data.splits:

@@ -2,23 +2,20 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from tqdm import tqdm
 
 from sumwise.atomic import replacing
 from sumwise.bundle import BUNDLED, ModelFolder, TrainingRecord
 from sumwise.cli.options import JsonOption, ModelOption, check_output
 from sumwise.cli.terminal import plain, show, show_table, warn
 from sumwise.errors import SumwiseError
-from sumwise.lab.data.rows import Row
-from sumwise.lab.data.splits.audit import seen_before
-from sumwise.lab.evaluation.overlap import trained_on
-from sumwise.lab.evaluation.scoring import Outcome, attempt, is_labelled, summarize, tally_unleaked
-from sumwise.lab.evaluation.significance import compare
 from sumwise.loading import solver_named
-from sumwise.text.language import main_languages
+
+if TYPE_CHECKING:
+    from sumwise.lab.data.rows import Row
+    from sumwise.lab.evaluation.scoring import Outcome
 
 
 def evaluate(
@@ -37,6 +34,10 @@ def evaluate(
     """Score a model strictly: every row counts."""
     from sumwise.lab.data.catalog import open_data
     from sumwise.lab.data.sources.public import PUBLIC_SETS
+    from sumwise.lab.data.splits.audit import seen_before
+    from sumwise.lab.evaluation.overlap import trained_on
+    from sumwise.lab.evaluation.scoring import is_labelled, summarize, tally_unleaked
+    from sumwise.lab.evaluation.significance import compare
 
     if out:
         check_output(out, Path(data))
@@ -72,16 +73,24 @@ def evaluate(
         _show_scores(f"{data_set.name} ({split})", scores)
 
 
-def _outcomes(model: str | None, rows: list[Row], through_torch: bool) -> list[Outcome]:
+def _outcomes(model: str | None, rows: list["Row"], through_torch: bool) -> list["Outcome"]:
+    from tqdm import tqdm
+
+    from sumwise.lab.evaluation.scoring import attempt
+
     attempts = attempt(solver_named(model, through_torch=through_torch, evaluates_sums=False), rows)
     return list(tqdm(attempts, total=len(rows), unit="problem", disable=None, leave=False))
 
 
-def _training(model: str | None, rows: list[Row]) -> list[TrainingRecord]:
+def _training(model: str | None, rows: list["Row"]) -> list[TrainingRecord]:
     """Of the model, or of the bundled ones that will solve `rows`."""
-    bundled = (BUNDLED[language] for language in main_languages(row.text for row in rows))
-    folders = [ModelFolder.named(model)] if model else [ModelFolder(path) for path in bundled if path.is_dir()]
-    return [record for folder in folders for record in folder.manifest.training]
+    from sumwise.lab.data.equations.examples import TrainingRow, readable_problems
+    from sumwise.lab.data.languages import main_languages
+
+    if model:
+        return list(ModelFolder.named(model).manifest.training)
+    bundled = (BUNDLED[language] for language in main_languages(readable_problems(map(TrainingRow, rows))))
+    return [record for path in bundled if path.is_dir() for record in ModelFolder(path).manifest.training]
 
 
 def _show_scores(name: str, scores: dict[str, Any]) -> None:

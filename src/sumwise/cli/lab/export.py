@@ -7,11 +7,7 @@ import typer
 
 from sumwise.bundle import ModelFolder
 from sumwise.cli.terminal import warn
-from sumwise.errors import SumwiseError, needing_train_extra
-from sumwise.lab.data.rows import Row
-from sumwise.lab.evaluation.calibration import LEAST_SOLVED
-from sumwise.lab.evaluation.scoring import is_labelled, validate
-from sumwise.loading import open_model
+from sumwise.errors import needing_train_extra
 
 
 def export(
@@ -20,25 +16,16 @@ def export(
     calibrate: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SET_OR_FILE", help="Fit the confidence on a set's validation split, or a file. May be repeated."
+            metavar="SET_OR_FILE",
+            help="Fit the confidence on problems that the model has not seen: a file, or a set's validation split. "
+            "May be repeated. Without it, the copy calls no answer solved.",
         ),
     ] = None,
 ) -> None:
     """Write a small copy of a model, for sharing: quantised ONNX only."""
     with needing_train_extra("Export"):
-        from sumwise.lab.training.export import exporting
-    from sumwise.lab.data.catalog import open_data
+        from sumwise.lab.data.catalog import open_data
+        from sumwise.lab.training.export import export_copy
 
-    rows: list[Row] = []
-    for data in map(open_data, calibrate or ()):
-        rows += filter(is_labelled, data.rows("all" if "all" in data.splits else "validation"))
-    if calibrate and (answerable := sum(not row.unanswerable for row in rows)) < LEAST_SOLVED:
-        raise SumwiseError(
-            f"Calibration needs {LEAST_SOLVED} rows with answers, and {' with '.join(calibrate)} has {answerable}."
-        )
-    with exporting(ModelFolder.named(model), out) as exported:
-        if rows:
-            scores, calibration = validate(open_model(exported), rows)
-            exported.recalibrate(calibration)
-            warn(f"Calibrated on {scores['rows']:,} rows, of which it gets {scores['accuracy']:.1%} right.")
+    export_copy(ModelFolder.named(model), out, [open_data(name) for name in calibrate or ()], warn)
     warn(f"The model is in {out} ({sum(file.stat().st_size for file in out.iterdir()) / 1e6:.1f} MB).")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 
@@ -18,12 +17,10 @@ class Comparison(NamedTuple):
 
 def compare(first: Sequence[bool], second: Sequence[bool]) -> Comparison:
     """McNemar's exact test, two-sided: between equal models, each row that parts them is a coin toss."""
+    from scipy.stats import binomtest  # slow to import, and scoring one model has no use for it
+
     gains = [one - other for one, other in zip(first, second, strict=True)]
     wins, losses, rows = gains.count(1), gains.count(-1), len(gains)
     tosses, difference = wins + losses, (wins - losses) / rows
-    ways = tail = 1
-    for heads in range(min(wins, losses)):
-        ways = ways * (tosses - heads) // (heads + 1)
-        tail += ways
     error = math.sqrt((tosses / rows - difference**2) / rows)
-    return Comparison(wins, losses, difference, error, min(1.0, float(Fraction(2 * tail, 2**tosses))))
+    return Comparison(wins, losses, difference, error, float(binomtest(wins, tosses).pvalue) if tosses else 1.0)

@@ -21,6 +21,7 @@ from sumwise.lab.models.ka_s2t import KaS2t
 from sumwise.lab.models.math_en import MathEn
 from sumwise.lab.models.t_rnn import TRnn
 from sumwise.lab.models.transformer import Transformer
+from sumwise.lab.nn.devices import chosen_device
 
 _MODELS: tuple[type[Model[Any]], ...] = (
     *(Athena, DeductReasoner),
@@ -41,3 +42,7 @@ def architecture(name: str) -> type[Model[Any]]:
 
 def restore(folder: ModelFolder, changes: Mapping[str, Any] | None = None) -> Model[Any]:
     return architecture(folder.manifest.architecture).restore(folder, changes or {}).eval()
+
+
+def for_solving(folder: ModelFolder) -> Model[Any]:
+    return restore(folder).to(chosen_device())

@@ -21,12 +21,11 @@ from sumwise.expansion.ranking import Prediction, Thinking, predict, think
 from sumwise.expansion.scorer import Integers, MemoryMask
 from sumwise.expansion.settings import MERGES, ExpansionSettings
 from sumwise.expr import format_number
-from sumwise.lab.data.equations.examples import Example, to_example, to_problem
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.equations.examples import Example, TrainingRow, usable_examples
 from sumwise.lab.expansion.oracle import Oracle, Target, to_target, unguided
 from sumwise.lab.expansion.workers import SharedSearch, search_workers
 from sumwise.lab.models.base import Graph, Instance, Model, stored_weights
-from sumwise.lab.models.restoring import CONFIG, changed_settings
+from sumwise.lab.models.restoring import CONFIG, changed_settings, stored_settings
 from sumwise.lab.nn.blocks import Blocks, gather
 from sumwise.lab.nn.devices import send
 from sumwise.lab.nn.encoder import EncoderSettings, PretrainedEncoder
@@ -66,7 +65,7 @@ class AthenaSettings(Settings):
     def target(self, example: Example) -> Target:
         return to_target(example.gold, self.expansion, double_by_adding=self.teaching.double_by_adding)
 
-    def fitted_to(self, rows: Sequence[Row]) -> Self:
+    def fitted_to(self, rows: Sequence[TrainingRow]) -> Self:
         """With the constants and the depth limit, where unset, taken from the training rows."""
         settings = self
         if self.expansion.constants is None:
@@ -82,12 +81,12 @@ class AthenaSettings(Settings):
     def _expanding(self, **changes: object) -> Self:
         return self.model_copy(update={"expansion": self.expansion.model_copy(update=changes)})
 
-    def _targets(self, rows: Sequence[Row]) -> list[Target]:
+    def _targets(self, rows: Sequence[TrainingRow]) -> list[Target]:
         constants = None if self.expansion.constants is None else self.expansion.constant_values
         targets = []
-        for row in rows:
+        for example in usable_examples(rows, constants):
             with suppress(UnusableRow):  # reported when the rows are prepared
-                targets.append(self.target(to_example(row, constants)))
+                targets.append(self.target(example))
         return targets
 
 
@@ -95,6 +94,7 @@ class Athena(Model[Target | None]):
     """Shapes are those of `Scorer`. An instance without a target is a text that has no answer."""
 
     architecture = "athena"
+    settings_type = AthenaSettings
     settings: AthenaSettings
     tokenizer: ProblemTokenizer
     encoder: PretrainedEncoder
@@ -119,14 +119,14 @@ class Athena(Model[Target | None]):
         return self.tokenizer.tokenizer
 
     @classmethod
-    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[TrainingRow]) -> Self:
         fitted = AthenaSettings.parse(overlay(_NEW_MODELS, settings), CONFIG).fitted_to(rows)
         return cls(fitted, *PretrainedEncoder.download(fitted.encoder))
 
     @classmethod
     def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
-        settings = changed_settings(folder, AthenaSettings, changes, _CHANGEABLE)
-        stored = AthenaSettings.model_validate(folder.manifest.settings)
+        stored = stored_settings(folder, AthenaSettings)
+        settings = changed_settings(folder, stored, changes, _CHANGEABLE)
         if (settings.expansion.reasoning == "none") != (stored.expansion.reasoning == "none"):
             raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: expansion.reasoning.")
         encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
@@ -154,11 +154,11 @@ class Athena(Model[Target | None]):
         fresh = {key: weight for key, weight in self.state_dict().items() if key.startswith(added)}
         return fresh | {key: weight for key, weight in weights.items() if not key.startswith(dropped)}
 
-    def prepare(self, row: Row) -> Instance[Target | None]:
-        if row.unanswerable:
-            problem, target = to_problem(row), None
+    def prepare(self, row: TrainingRow) -> Instance[Target | None]:
+        if row.is_unanswerable:
+            problem, target = row.problem(), None
         else:
-            example = to_example(row, self._constant_values)
+            example = row.example(self._constant_values)
             problem, target = example.problem, self.settings.target(example)
             if target.depth > (self.settings.expansion.max_depth or 0):
                 raise UnusableRow("the equation is deeper than max_depth")

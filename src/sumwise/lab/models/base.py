@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from sumwise.bundle import FolderWriter, ModelFolder
 from sumwise.expansion.ranking import Prediction
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.nn.encoder import PretrainedEncoder
 from sumwise.lab.nn.quantized import dequantize
 from sumwise.settings import Settings
@@ -56,7 +56,7 @@ class Model(nn.Module, ABC, Generic[Label]):
 
     @classmethod
     @abstractmethod
-    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[TrainingRow]) -> Self:
         """A new model. Settings left unset are worked out from the training `rows`."""
 
     @classmethod
@@ -65,7 +65,7 @@ class Model(nn.Module, ABC, Generic[Label]):
         """A stored model, with `changes` to those settings that leave its weights usable."""
 
     @abstractmethod
-    def prepare(self, row: Row) -> Instance[Label]:
+    def prepare(self, row: TrainingRow) -> Instance[Label]:
         """Raises `UnusableRow`."""
 
     @abstractmethod
@@ -76,11 +76,11 @@ class Model(nn.Module, ABC, Generic[Label]):
     def predict(self, batch: Sequence[TokenizedProblem]) -> list[list[Prediction]]:
         """For each problem, at least one prediction, the best first."""
 
-    def grown(self, rows: Sequence[Row]) -> Self:
+    def grown(self, rows: Sequence[TrainingRow]) -> Self:
         """This model, ready to train on from new `rows`: with room for their words, if it keeps a vocabulary."""
         return self
 
-    def read_ahead(self, rows: Sequence[Row]) -> None:
+    def read_ahead(self, rows: Sequence[TrainingRow]) -> None:
         """A chance to do in bulk what `prepare` is about to need for each row."""
 
     def describe(self) -> list[str]:

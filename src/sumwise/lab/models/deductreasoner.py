@@ -19,11 +19,11 @@ from sumwise.errors import Refusal, UnusableRow
 from sumwise.expansion.ranking import Prediction
 from sumwise.expr import Expr, Neg, Op
 from sumwise.expr.canonical import ONE, to_form
-from sumwise.lab.data.equations.examples import to_example, usable_examples
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.equations.examples import TrainingRow, readable_problems, usable_examples
+from sumwise.lab.data.languages import main_languages
 from sumwise.lab.models.base import Instance, Model
 from sumwise.lab.models.beams import checked, rank_by_value
-from sumwise.lab.models.restoring import CONFIG, changed_settings, load_weights
+from sumwise.lab.models.restoring import CONFIG, changed_settings, load_weights, stored_settings
 from sumwise.lab.nn.beam import beam_search
 from sumwise.lab.nn.deduction import Deduction, Pools, Reasoner, Steps
 from sumwise.lab.nn.devices import send
@@ -33,7 +33,6 @@ from sumwise.lab.nn.rows import at, rows_where
 from sumwise.lab.nn.symbols import Symbols, SymbolSettings
 from sumwise.lab.nn.words.batch import padded
 from sumwise.settings import Settings, overlay
-from sumwise.text.language import main_languages
 from sumwise.text.tokens import ProblemTokenizer, TokenizedProblem
 
 # A step scores every pair, so its cost grows with the square of this.
@@ -102,21 +101,22 @@ class DeductReasoner(Model[list[int]]):
         return self.tokenizer.tokenizer
 
     @classmethod
-    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
-        usual = {"encoder": {"name": USUAL_ENCODERS[main_languages(row.text for row in rows)[0]]}}
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[TrainingRow]) -> Self:
+        usual = {"encoder": {"name": USUAL_ENCODERS[main_languages(readable_problems(rows))[0]]}}
         parsed = cls.settings_type.parse(overlay(usual, settings), CONFIG)
         symbols = parsed.symbols.fitted_to([example.gold for example in usable_examples(rows)])
         return cls(parsed.model_copy(update={"symbols": symbols}), *PretrainedEncoder.download(parsed.encoder))
 
     @classmethod
     def restore(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> Self:
-        settings = changed_settings(folder, cls.settings_type, changes, cls.settings_type.changeable)
+        stored = stored_settings(folder, cls.settings_type)
+        settings = changed_settings(folder, stored, changes, stored.changeable)
         encoder = PretrainedEncoder.from_description(folder.file("encoder").read_text("utf-8"), settings.encoder)
         model = cls(settings, encoder, folder.tokenizer())
         load_weights(model, folder)
         return model
 
-    def grown(self, rows: Sequence[Row]) -> Self:
+    def grown(self, rows: Sequence[TrainingRow]) -> Self:
         symbols = self.settings.symbols.with_constants_of([example.gold for example in usable_examples(rows)])
         model = type(self)(self.settings.model_copy(update={"symbols": symbols}), self.encoder, self.tokenizer)
         constants = torch.cat([self.constants, model.constants[len(self.constants) :]])
@@ -128,10 +128,10 @@ class DeductReasoner(Model[list[int]]):
         operators = " ".join(self.steps.symbols.operators)
         return [f"The encoder is {self.settings.encoder.name}. Operators: {operators}. Constants: {constants}."]
 
-    def prepare(self, row: Row) -> Instance[list[int]]:
-        if row.unanswerable:
+    def prepare(self, row: TrainingRow) -> Instance[list[int]]:
+        if row.is_unanswerable:
             raise UnusableRow("this architecture cannot learn from a text that has no answer")
-        example = to_example(row, self.steps.symbols.constants)
+        example = row.example(self.steps.symbols.constants)
         gold = example.gold if isinstance(example.gold, Op | Neg) else Op("*", example.gold, ONE)
         try:
             return Instance(self.tokenizer(example.problem), self.steps.of(gold, len(example.problem.quantities)))

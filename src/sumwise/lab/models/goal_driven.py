@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from sumwise.expansion.ranking import Prediction
 from sumwise.expansion.scorer import Integers
 from sumwise.expr.canonical import to_form
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.models.base import Instance
 from sumwise.lab.models.beams import checked, rank_by_value
 from sumwise.lab.models.word_level import WordModel
@@ -34,7 +34,7 @@ class GoalDrivenModel(WordModel[Integers]):
     teacher_forced_trees: ClassVar[type[TeacherForcedTrees]] = TeacherForcedTrees
     growing_trees: ClassVar[type[GrowingTrees]] = GrowingTrees
 
-    def prepare(self, row: Row) -> Instance[Integers]:
+    def prepare(self, row: TrainingRow) -> Instance[Integers]:
         tokens, example = self.read(row)
         prefix, values = self.symbols.prefix(example.gold), example.problem.values
         in_order = self.decoder.reader.evolves or self.teacher_forced_trees.in_order

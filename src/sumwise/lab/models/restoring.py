@@ -16,15 +16,18 @@ CONFIG = "The [model] config"
 Record = TypeVar("Record", bound=Settings)
 
 
-def changed_settings(
-    folder: ModelFolder, kind: type[Record], changes: Mapping[str, Any], changeable: tuple[str, ...]
-) -> Record:
-    """The folder's settings with `changes`, which may touch only the `changeable` keys or tables."""
+def stored_settings(folder: ModelFolder, kind: type[Record]) -> Record:
     try:
-        stored = kind.parse(folder.manifest.settings, "its manifest")
+        return kind.parse(folder.manifest.settings, "its manifest")
     except SumwiseError as error:
         raise folder.damaged(str(error)) from None
-    settings = kind.parse(overlay(folder.manifest.settings, changes), CONFIG)
+
+
+def changed_settings(
+    folder: ModelFolder, stored: Record, changes: Mapping[str, Any], changeable: tuple[str, ...]
+) -> Record:
+    """The folder's `stored` settings with `changes`, which may touch only the `changeable` keys or tables."""
+    settings = stored.parse(overlay(folder.manifest.settings, changes), CONFIG)
     differing = _differences(stored.model_dump(), settings.model_dump())
     if fixed := [key for key in differing if not key.startswith(changeable)]:
         raise SumwiseError(f"These settings are fixed by the weights in {folder.path}: {', '.join(fixed)}.")

@@ -14,8 +14,7 @@ from sumwise.expansion.ranking import Prediction
 from sumwise.expr import evaluate
 from sumwise.expr.canonical import to_form
 from sumwise.expr.normalising import Normaliser
-from sumwise.lab.data.equations.examples import to_example
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.equations.examples import TrainingRow, usable_examples
 from sumwise.lab.models.base import Instance
 from sumwise.lab.models.beams import checked, rank_by_value
 from sumwise.lab.models.word_level import Pretrained, WordModel, WordModelSettings
@@ -66,14 +65,11 @@ class SequenceModel(WordModel[list[int]]):
         self.ordinals = nn.Embedding(MAX_QUANTITIES, table.embedding_dim)
         self.ordinals.weight.data *= table.weight.detach().std()
 
-    def read_ahead(self, rows: Sequence[Row]) -> None:
-        equations = []
-        for row in rows if self.settings.normalise else ():
-            with suppress(UnusableRow):
-                equations.append(to_example(row, self.symbols.constants).gold)
-        self._normaliser = Normaliser(equations)
+    def read_ahead(self, rows: Sequence[TrainingRow]) -> None:
+        examples = usable_examples(rows, self.symbols.constants) if self.settings.normalise else []
+        self._normaliser = Normaliser([example.gold for example in examples])
 
-    def prepare(self, row: Row) -> Instance[list[int]]:
+    def prepare(self, row: TrainingRow) -> Instance[list[int]]:
         tokens, example = self.read(row)
         gold, values = example.gold, example.problem.values
         # An equivalent equation may still divide by one of this problem's zeros, or need a constant the model lacks.

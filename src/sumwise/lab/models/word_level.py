@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self
 
 import torch
@@ -11,10 +10,10 @@ from torch import Tensor, nn
 
 from sumwise.bundle import FolderWriter, ModelFolder
 from sumwise.errors import Refusal, UnusableRow
-from sumwise.lab.data.equations.examples import Example, to_example, to_problem, usable_examples
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.equations.examples import Example, TrainingRow, readable_problems, usable_examples
+from sumwise.lab.data.languages import main_languages
 from sumwise.lab.models.base import Label, Model
-from sumwise.lab.models.restoring import CONFIG, changed_settings, load_weights, read_record
+from sumwise.lab.models.restoring import CONFIG, changed_settings, load_weights, read_record, stored_settings
 from sumwise.lab.nn.encoder import EncoderSettings, PretrainedEncoder
 from sumwise.lab.nn.rows import at
 from sumwise.lab.nn.symbols import Symbols, SymbolSettings
@@ -26,7 +25,6 @@ from sumwise.lab.words.syntax import ClauseParser, ParsingSettings
 from sumwise.lab.words.tokens import WordedProblem, WordTokenizer
 from sumwise.lab.words.vocabulary import UNKNOWN_ID, Vocabulary
 from sumwise.settings import Settings
-from sumwise.text.language import main_languages
 from sumwise.text.tokens import ProblemTokenizer
 
 
@@ -68,13 +66,13 @@ class WordModel(Model[Label]):
         self.input_width: int = self.encoder.width if self.encoder else settings.words.width
 
     @classmethod
-    def create(cls, settings: Mapping[str, Any], rows: Sequence[Row]) -> Self:
+    def create(cls, settings: Mapping[str, Any], rows: Sequence[TrainingRow]) -> Self:
         parsed, examples = cls.settings_type.parse(settings, CONFIG), usable_examples(rows)
         parsed = parsed.model_copy(update={"symbols": parsed.symbols.fitted_to([one.gold for one in examples])})
         pretrained = Pretrained(*PretrainedEncoder.download(parsed.encoder)) if parsed.encoder else None
         return cls._for(examples, parsed, pretrained, None)
 
-    def grown(self, rows: Sequence[Row]) -> Self:
+    def grown(self, rows: Sequence[TrainingRow]) -> Self:
         examples = usable_examples(rows)
         symbols = self.settings.symbols.with_constants_of([example.gold for example in examples])
         return self._for(examples, self.settings.model_copy(update={"symbols": symbols}), self._pretrained, self)
@@ -89,7 +87,7 @@ class WordModel(Model[Label]):
         else:
             vocabulary = Vocabulary().grown(texts, settings.words.least_count)
         if settings.parsing:
-            languages = main_languages(example.problem.text for example in examples)
+            languages = main_languages(example.problem for example in examples)
             settings = settings.model_copy(update={"parsing": settings.parsing.chosen_for(languages)})
         model = cls(settings, vocabulary, pretrained)
         ids = vocabulary.ids()
@@ -106,12 +104,10 @@ class WordModel(Model[Label]):
         if texts:
             self.vectors.weight.copy_(starting_vectors(texts, self.vectors.num_embeddings, known, self.settings.words))
 
-    def read_ahead(self, rows: Sequence[Row]) -> None:
+    def read_ahead(self, rows: Sequence[TrainingRow]) -> None:
         clauses: dict[str, list[Clause]] = defaultdict(list)
-        for row in rows if self.settings.parsing else ():
-            with suppress(UnusableRow):
-                problem = to_problem(row)
-                clauses[problem.language] += split_words(problem).clauses
+        for problem in readable_problems(rows) if self.settings.parsing else ():
+            clauses[problem.language] += split_words(problem).clauses
         for language in clauses:
             self.tokenizer.parser.parse_ahead(language, clauses[language])
 
@@ -127,7 +123,8 @@ class WordModel(Model[Label]):
 
     @classmethod
     def _changed_settings(cls, folder: ModelFolder, changes: Mapping[str, Any]) -> WordModelSettings:
-        settings = changed_settings(folder, cls.settings_type, changes, cls.settings_type.changeable)
+        stored = stored_settings(folder, cls.settings_type)
+        settings = changed_settings(folder, stored, changes, stored.changeable)
         if settings.parsing and "parser" in changes.get("parsing", ()):  # asked for anew, so chosen anew
             return settings.model_copy(update={"parsing": ParsingSettings(parser=settings.parsing.parser)})
         return settings
@@ -148,11 +145,11 @@ class WordModel(Model[Label]):
         )
         return [known, *(self.settings.parsing.describe() if self.settings.parsing else ())]
 
-    def read(self, row: Row) -> tuple[WordedProblem, Example]:
+    def read(self, row: TrainingRow) -> tuple[WordedProblem, Example]:
         """Raises `UnusableRow`."""
-        if row.unanswerable:
+        if row.is_unanswerable:
             raise UnusableRow("this architecture cannot learn from a text that has no answer")
-        example = to_example(row, self.symbols.constants)
+        example = row.example(self.symbols.constants)
         try:
             return self.tokenizer(example.problem), example
         except Refusal:

@@ -13,7 +13,7 @@ from sumwise.checking.given import rounding_shown
 from sumwise.errors import UnusableRow
 from sumwise.expr import Expr, evaluate, to_infix
 from sumwise.expr.canonical import to_expr
-from sumwise.lab.data.equations.examples import to_problem
+from sumwise.lab.data.equations.examples import TrainingRow
 from sumwise.lab.data.equations.reaching import likeliest
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources.labels import try_equation
@@ -45,7 +45,7 @@ def _labelled(row: Row, attempt: Attempt | None) -> Row:
     assert row.answer is not None
     tolerance = rounding_shown(row.written_answer)
     try:
-        values = to_problem(row).values
+        values = ((attempt and attempt.problem) or TrainingRow(row).problem()).values
         for prediction in attempt.predictions if attempt else ():
             if prediction.probability < _BELIEVED_PROBABILITY:
                 continue

@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,15 +20,20 @@ from sumwise.bundle import Calibration, FolderWriter, ModelFolder
 from sumwise.bundle.folder import MANIFEST
 from sumwise.errors import SumwiseError
 from sumwise.lab import models
-from sumwise.lab.data.sources.own import WRITTEN, WRITTEN_ZH
+from sumwise.lab.data.rows import DataSet
+from sumwise.lab.evaluation.calibration import UNCALIBRATED
+from sumwise.lab.evaluation.overlap import SEEN_STORIES
+from sumwise.lab.evaluation.scoring import validate
 from sumwise.lab.models.base import Graph, Model
 from sumwise.lab.nn.quantized import quantize
 from sumwise.lab.training.checkpoint import save_tensors
+from sumwise.lab.training.held_out import calibration_rows
+from sumwise.loading import open_model
 from sumwise.solving.solver import ModelSolver
 
 _OPSET = 20
-# This many of the project's own problems show the quantiser what input looks like.
-_SAMPLES = 70
+# By language: a few of the project's written problems, which show the quantiser what input looks like.
+_SAMPLES = Path(__file__).with_name("quantiser_samples.json")
 
 
 class ExportError(SumwiseError):
@@ -40,27 +45,42 @@ def add_graphs(folder: ModelFolder) -> None:
     _export(folder, folder.path, keep_floats=True)
 
 
-@contextmanager
-def exporting(folder: ModelFolder, out: Path) -> Iterator[ModelFolder]:
-    """A copy without the full-precision weights, a quarter of the size. It enters `out` if the block succeeds."""
+def export_copy(folder: ModelFolder, out: Path, held_out: Sequence[DataSet], report: Callable[[str], None]) -> None:
+    """A copy without the full-precision weights, a quarter of the size. It enters `out` only when it is complete.
+
+    It never inherits the run's calibration, which was fitted to other weights, on the rows that chose them.
+    """
     check_vacant(out)
+    rows = calibration_rows(folder, held_out, report) if held_out else []
     with filling(out, last=MANIFEST) as scratch:
         _export(folder, scratch, keep_floats=False)
-        yield ModelFolder(scratch)
+        copy, calibration = ModelFolder(scratch), UNCALIBRATED
+        if rows:
+            scores, calibration = validate(open_model(copy), rows)
+            report(f"Calibrated on {scores['rows']:,} rows, of which it gets {scores['accuracy']:.1%} right.")
+        copy.recalibrate(calibration)
+    if not rows:
+        report(
+            "The copy calls no answer solved, and states at most 50% confidence. To measure its confidence, export it "
+            "with --calibrate and a few hundred problems that it has not seen."
+        )
+    elif calibration.threshold is None:
+        report("These rows show no confidence at which it is reliable, so the copy calls no answer solved.")
 
 
 def _export(folder: ModelFolder, out: Path, *, keep_floats: bool) -> None:
     model = models.restore(folder)
     if not model.graphs():
         raise ExportError(f"The {model.architecture} architecture has no ONNX form.")
-    rows = (WRITTEN_ZH if folder.manifest.languages[0] == "zh" else WRITTEN).rows("all")
-    samples = [row.text for row in rows[:: len(rows) // _SAMPLES][:_SAMPLES]]
+    samples = json.loads(_SAMPLES.read_bytes())[folder.manifest.languages[0]]
     quantize(model, partial(ModelSolver(model, Calibration()).solve, samples))
     graphs = {role: _trace(model, graph) for role, graph in model.graphs().items()}
     writer = FolderWriter(out)
     model.write_shape(writer)
     if keep_floats:
-        writer.add("weights", ".safetensors", partial(shutil.copyfile, folder.file("weights")))
+        for kept in filter(folder.has, ("weights", SEEN_STORIES)):
+            file = folder.file(kept)
+            writer.add(kept, file.suffix, partial(shutil.copyfile, file))
     weights = writer.add("quantized", ".safetensors", partial(save_tensors, model.state_dict()))
     for role, graph in graphs.items():
         _point_at(weights, graph)

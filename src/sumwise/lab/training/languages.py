@@ -6,20 +6,21 @@ from collections.abc import Sequence
 from tokenizers import Tokenizer
 
 from sumwise.errors import SumwiseError
-from sumwise.lab.data.rows import Row
+from sumwise.lab.data.languages import main_languages
 from sumwise.lab.nn.encoder import USUAL_ENCODERS
+from sumwise.text import Problem
 from sumwise.text.chinese.characters import HAN
-from sumwise.text.language import LANGUAGES, main_languages
+from sumwise.text.language import LANGUAGES
 
 _HAN = re.compile(f"[{HAN}]")
 _SAMPLED_ROWS = 500
 _LEAST_KNOWN = 0.8
 
 
-def check_encoder(tokenizer: Tokenizer, rows: Sequence[Row]) -> None:
+def check_encoder(tokenizer: Tokenizer, problems: Sequence[Problem]) -> None:
     """Raises `SumwiseError`."""
-    texts = [row.text for row in rows[:: len(rows) // _SAMPLED_ROWS + 1]]
-    for language in main_languages(texts):
+    texts = [problem.text for problem in problems[:: len(problems) // _SAMPLED_ROWS + 1]]
+    for language in main_languages(problems):
         if not (_knows_chinese(tokenizer, texts) if language == "zh" else _knows_english(tokenizer)):
             name, usual = LANGUAGES[language], USUAL_ENCODERS[language]
             raise SumwiseError(

@@ -272,7 +272,7 @@ class Trainer:
         )
         with self._holding(weights):
             history = (*self.state.inherited, record)
-            save_model(self._model, self._out, selection.calibration, history, self._training_set.languages)
+            save_model(self._model, self._out, selection.calibration, history, self._training_set)
 
     def _checkpoint(self) -> None:
         device = self._accelerator.device

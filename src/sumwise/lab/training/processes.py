@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
 
+from sumwise.lab.nn.devices import chosen_device
+
 
 def is_launched() -> bool:
     return int(os.environ.get("WORLD_SIZE", "1")) > 1
@@ -18,9 +20,7 @@ class Processes:
     def __init__(self) -> None:
         # Which layers a step uses depends on its equations.
         wrapping = DistributedDataParallelKwargs(find_unused_parameters=True)
-        # Unless told to use the CPU, accelerate leaves launched processes on it unconnected.
-        on_cpu = is_launched() and not torch.accelerator.is_available()
-        self.accelerator = Accelerator(cpu=on_cpu, kwargs_handlers=[wrapping])
+        self.accelerator = Accelerator(cpu=chosen_device().type == "cpu", kwargs_handlers=[wrapping])
         self.count: int = self.accelerator.num_processes
         self.is_first: bool = self.accelerator.is_main_process
 

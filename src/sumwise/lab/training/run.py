@@ -13,15 +13,19 @@ from sumwise.bundle import Calibration, ModelFolder
 from sumwise.errors import SumwiseError
 from sumwise.lab import models
 from sumwise.lab.data.catalog import KNOWN_SETS, holds_protected_rows, open_data
+from sumwise.lab.data.equations.examples import TrainingRow, readable_problems
+from sumwise.lab.evaluation.overlap import SeenStories
 from sumwise.lab.training.answers_only import FOUND_EQUATIONS, lacks_equation, read_found, with_equations, write_found
 from sumwise.lab.training.checkpoint import CHECKPOINT, Request, RunState, read_state
 from sumwise.lab.training.export import ExportError, add_graphs
+from sumwise.lab.training.held_out import seen_stories
 from sumwise.lab.training.languages import check_encoder
 from sumwise.lab.training.loop import Trainer
 from sumwise.lab.training.processes import Processes
 from sumwise.lab.training.training_set import TrainingSet, fingerprint, split_rows
 from sumwise.settings import overlay
 from sumwise.solving.solver import ModelSolver
+from sumwise.text.reading import READING_VERSION
 
 _UNUSABLE_ROWS = "unusable.csv"
 
@@ -76,15 +80,19 @@ def train(options: RunOptions, report: Callable[[str], None]) -> None:
             old.equation is None and new.equation is not None for old, new in zip(as_given, training, strict=True)
         )
         report(f"Found equations for {found:,} of the {answers_only:,} rows that have only an answer.")
+    rows = [TrainingRow(row) for row in training]
     if model and parent:
-        model = model.grown(training)
-    model = model or architecture.create(request.config.model, training)
+        model = model.grown(rows)
+    model = model or architecture.create(request.config.model, rows)
     if model.pretrained_tokenizer:
-        check_encoder(model.pretrained_tokenizer, training)
+        check_encoder(model.pretrained_tokenizer, readable_problems(rows))
     for line in model.describe():
         report(line)
 
-    training_set = TrainingSet(model, training)
+    # A run keeps the reading that it began with. A new one, even from an older model, has the latest.
+    reading_version = earlier.manifest.reading_version if earlier and resumed else READING_VERSION
+    seen = seen_stories(earlier) if earlier else SeenStories()
+    training_set = TrainingSet(model, rows, reading_version, seen.with_rows([*training, *validation]))
     _describe(training_set, len(validation), report)
     options.out.mkdir(parents=True, exist_ok=True)
     if resumed:

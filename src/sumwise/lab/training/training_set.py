@@ -9,11 +9,13 @@ from typing import Any
 
 from sumwise.errors import UnusableRow
 from sumwise.expr import to_prefix
+from sumwise.lab.data.equations.examples import TrainingRow, readable_problems
+from sumwise.lab.data.languages import main_languages
 from sumwise.lab.data.rows import DataSet, Row
 from sumwise.lab.data.splits.cuts import cut, cut_validation
+from sumwise.lab.evaluation.overlap import SeenStories
 from sumwise.lab.evaluation.scoring import expected_answer
 from sumwise.lab.models.base import Instance, Model
-from sumwise.text.language import main_languages
 
 
 def split_rows(data: DataSet, validation_limit: int) -> tuple[list[Row], list[Row]]:
@@ -23,11 +25,16 @@ def split_rows(data: DataSet, validation_limit: int) -> tuple[list[Row], list[Ro
         training += [row for row in held_out if expected_answer(row) is None]  # to be trained on or reported
     else:
         training, held_out = data.rows("train"), data.rows("validation")
+    return training, validating(held_out, validation_limit)
+
+
+def validating(held_out: Sequence[Row], limit: int) -> list[Row]:
+    """The rows of a validation split that a run uses: at most `limit` of each source."""
     by_source = defaultdict(list)
     for row in held_out:
         if expected_answer(row) is not None:
             by_source[row.source].append(row)
-    return training, [row for rows in by_source.values() for row in cut(rows, validation_limit)[0]]
+    return [row for rows in by_source.values() for row in cut(rows, limit)[0]]
 
 
 def fingerprint(rows: Sequence[Row]) -> str:
@@ -37,22 +44,23 @@ def fingerprint(rows: Sequence[Row]) -> str:
 
 
 class TrainingSet:
-    """The training rows, prepared for one model."""
+    """The training rows, prepared for one model; and what its folder must record of them."""
 
-    def __init__(self, model: Model[Any], rows: Sequence[Row]) -> None:
+    def __init__(self, model: Model[Any], rows: Sequence[TrainingRow], reading_version: int, seen: SeenStories) -> None:
+        self.reading_version, self.seen = reading_version, seen
         self.instances: list[Instance[Any]] = []
         # Positions in `instances`, by source.
         self.sources: dict[str, list[int]] = {}
         self.unusable: list[tuple[Row, str]] = []
-        self.languages = main_languages(row.text for row in rows)
+        self.languages = main_languages(readable_problems(rows))
         model.read_ahead(rows)
         for row in rows:
             try:
                 self.instances.append(model.prepare(row))
             except UnusableRow as cause:
-                self.unusable.append((row, str(cause)))
+                self.unusable.append((row.row, str(cause)))
             else:
-                self.sources.setdefault(row.source, []).append(len(self.instances) - 1)
+                self.sources.setdefault(row.row.source, []).append(len(self.instances) - 1)
 
     def describe_unusable(self) -> list[str]:
         """A line for each cause, the commonest first."""

@@ -19,8 +19,15 @@ class Aligner:
     def __init__(self, problem: Problem, numbers: tuple[Fraction, ...], constants: Collection[Fraction] | None) -> None:
         self._quantities = problem.quantities
         self._numbers = numbers
-        self._constants = constants
+        self._allowed = constants
         self._uses: Counter[int] = Counter()
+        # While this is false, any other constants would have given the same result.
+        self.consulted_constants = False
+
+    @property
+    def _constants(self) -> Collection[Fraction] | None:
+        self.consulted_constants = True
+        return self._allowed
 
     def restate(self, equation: Expr) -> Expr:
         """Raises `UnusableRow`."""

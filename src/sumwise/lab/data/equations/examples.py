@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import prod
 
 from sumwise.errors import Refusal, UnusableRow
@@ -23,24 +24,82 @@ class Example:
     source: str
 
 
-def to_problem(row: Row) -> Problem:
-    """Raises `UnusableRow`."""
-    if row.fault:
-        raise UnusableRow(row.fault)
-    try:
-        return read_problem(row.text)
-    except Refusal:
-        raise UnusableRow("the text has no numbers, is past a limit or is in an unknown language") from None
+class TrainingRow:
+    """A row whose text is read once, and whose equation is aligned once, however many steps of a run ask for them.
+
+    Only an equation that needs a constant is aligned again, when it is asked for with other constants.
+    """
+
+    def __init__(self, row: Row) -> None:
+        self.row = row
+        # An example, or why there is none: for any constants, or by the constants that it was aligned with.
+        self._for_any: Example | str | None = None
+        self._by_constants: dict[tuple[Fraction, ...] | None, Example | str] = {}
+
+    @property
+    def is_unanswerable(self) -> bool:
+        return bool(self.row.unanswerable)
+
+    @cached_property
+    def _problem(self) -> Problem | str:
+        try:
+            return self.row.fault or read_problem(self.row.text)
+        except Refusal:
+            return "the text has no numbers, is past a limit or is in an unknown language"
+
+    def problem(self) -> Problem:
+        """Raises `UnusableRow`."""
+        if isinstance(self._problem, str):
+            raise UnusableRow(self._problem)
+        return self._problem
+
+    def example(self, constants: Collection[Fraction] | None = None) -> Example:
+        """`constants` are the unwritten numbers allowed; None allows any. Raises `UnusableRow`."""
+        key = None if constants is None else tuple(constants)
+        found = self._for_any or self._by_constants.get(key) or self._align(key)
+        if isinstance(found, str):
+            raise UnusableRow(found)
+        return found
+
+    def _align(self, constants: tuple[Fraction, ...] | None) -> Example | str:
+        row, problem = self.row, self.problem()
+        aligner = (ChineseAligner if problem.language == "zh" else Aligner)(problem, row.numbers, constants)
+        try:
+            found: Example | str = _aligned(row, problem, aligner)
+        except UnusableRow as cause:
+            found = str(cause)
+        if aligner.consulted_constants:
+            self._by_constants[constants] = found
+        else:
+            self._for_any = found
+        return found
 
 
 def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Example:
-    """`constants` are the unwritten numbers allowed; None allows any. Raises `UnusableRow`."""
-    problem = to_problem(row)
+    """For a row that is needed just once. Raises `UnusableRow`."""
+    return TrainingRow(row).example(constants)
+
+
+def readable_problems(rows: Iterable[TrainingRow]) -> list[Problem]:
+    problems = []
+    for row in rows:
+        with suppress(UnusableRow):  # reported when the rows are prepared
+            problems.append(row.problem())
+    return problems
+
+
+def usable_examples(rows: Iterable[TrainingRow], constants: Collection[Fraction] | None = None) -> list[Example]:
+    examples = []
+    for row in rows:
+        with suppress(UnusableRow):  # likewise
+            examples.append(row.example(constants))
+    return examples
+
+
+def _aligned(row: Row, problem: Problem, aligner: Aligner) -> Example:
     if row.equation is None:
         raise UnusableRow("there is no equation that can be read")
-    aligner = (ChineseAligner if problem.language == "zh" else Aligner)(problem, row.numbers, constants)
-    aligned = aligner.restate(row.equation)
-    gold = _fold_constants(_without_idle_rounding(aligned, problem.values), constants)
+    gold = _fold_constants(_without_idle_rounding(aligner.restate(row.equation), problem.values))
     value = evaluate(gold, problem.values)
     if isinstance(value, Undefined):
         raise UnusableRow("the equation has no exact value")
@@ -48,14 +107,6 @@ def to_example(row: Row, constants: Collection[Fraction] | None = None) -> Examp
         raise UnusableRow("the equation does not give the answer")
     answer = row.answer if row.answer is not None and is_right(value, row.answer) else value
     return Example(problem, answer, gold, row.source)
-
-
-def usable_examples(rows: Iterable[Row]) -> list[Example]:
-    examples = []
-    for row in rows:
-        with suppress(UnusableRow):  # reported when the rows are prepared
-            examples.append(to_example(row))
-    return examples
 
 
 def _without_idle_rounding(expr: Expr, quantities: list[Fraction]) -> Expr:
@@ -67,11 +118,11 @@ def _without_idle_rounding(expr: Expr, quantities: list[Fraction]) -> Expr:
     return Op("/" if is_idle else expr.operator, left, right)
 
 
-def _fold_constants(expr: Expr, constants: Collection[Fraction] | None) -> Expr:
+def _fold_constants(expr: Expr) -> Expr:
     """Cancel what alignment leaves in a product, such as the 100 and the 0.01 in 3% * 100 * 0.01."""
     if not isinstance(expr, Op):
         return expr
-    expr = Op(expr.operator, _fold_constants(expr.left, constants), _fold_constants(expr.right, constants))
+    expr = Op(expr.operator, _fold_constants(expr.left), _fold_constants(expr.right))
     factors = list(_factors(expr, divides=False))
     numbers = [(factor.value, divides) for factor, divides in factors if isinstance(factor, Const)]
     rest = [(factor, divides) for factor, divides in factors if not isinstance(factor, Const)]
