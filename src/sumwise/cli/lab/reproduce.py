@@ -30,7 +30,7 @@ def reproduce(
     ] = None,
     fold: Annotated[list[int] | None, typer.Option(metavar="N", min=0, max=4, help="May be repeated.")] = None,
     seed: Annotated[list[int] | None, typer.Option(metavar="N", min=0, help="May be repeated.")] = None,
-    minutes: Annotated[float | None, typer.Option(metavar="M", help="Each run's budget of training time.")] = None,
+    minutes: Annotated[float | None, typer.Option(metavar="M", help="Cut each run short, for a trial.")] = None,
     encoder: Annotated[str | None, typer.Option(metavar="NAME", help="For the models that have one.")] = None,
     config: Annotated[str | None, typer.Option(metavar="FILE", help="Settings to lay over every run's.")] = None,
     validation: Annotated[bool, typer.Option("--validation", help="Leave the test splits unscored.")] = False,
@@ -103,7 +103,8 @@ def _show_blocks(blocks: Sequence["Block"], store: "Store") -> None:
     for block in blocks:
         if isinstance(block, Plot):
             show(plain(f"{block.caption}: {store.path / block.file}"))
-        elif not isinstance(block, Table):
+        elif isinstance(block, str):
             show(plain(block))
-        elif not block.is_wide:
-            show_table(block.header, block.rows, numeric=False)
+        elif isinstance(block, Table):
+            narrow = block.without(block.page_only)
+            show_table(narrow.header, narrow.rows, numeric=False)

@@ -1,8 +1,10 @@
 """The experiments of ATHENA's paper (Kim, Kim, Hahn and Han, EMNLP 2023), with the figures of its review draft."""
 
+from dataclasses import replace
+
 from sumwise.lab.experiments import counts, studies
 from sumwise.lab.experiments import variants as v
-from sumwise.lab.experiments.experiment import Benchmark, Cell, Experiment, grid, reduced
+from sumwise.lab.experiments.experiment import Benchmark, Cell, Claim, Experiment, Term, beats, grid, reduced
 from sumwise.lab.experiments.scores import accuracy_tables
 
 MAWPS = Benchmark("mawps", "MAWPS", has_folds=True)
@@ -36,7 +38,7 @@ _CONTROLS = tuple(
 )
 
 
-def _expanding(change: str, title: str, **settings: str) -> v.Variant:
+def _expanding(change: str, title: str, **settings: object) -> v.Variant:
     return v.ATHENA.changed(change, title, {"model": {"expansion": settings}})
 
 
@@ -48,13 +50,22 @@ _ABLATIONS = grid(
     (_NO_UPDATE, "92.1 84.8 82.7 44.9 34.9 52.4 34.7"),
     (_NO_REASON, "90.6 85.0 65.7 44.7 36.3 51.5 34.6"),
 )
-_WHOLE_QUESTION = _expanding("question", "with the whole question", goal="question")
+# With usage hints the answer scorer attends to more than the goal, which would confound Table 7 and Figure 5.
+_UNHINTED = replace(_expanding("unhinted", "without usage hints", usage_hints=False), follows_paper=True)
+_WHOLE_QUESTION = _expanding("question", "with the whole question", goal="question", usage_hints=False)
 _GOALS = grid(
     _BENCHMARKS,
-    (v.ATHENA, "92.2 86.4 - 45.6 36.2 52.5 35.4"),
+    (_UNHINTED, "92.2 86.4 - 45.6 36.2 52.5 35.4"),
     (_WHOLE_QUESTION, "92.0 86.3 - 44.9 36.3 51.0 33.4"),
-    (_LARGE_ATHENA, "93.0 91.0 - 54.8 42.0 67.8 48.4"),
+    (_UNHINTED.sized("large"), "93.0 91.0 - 54.8 42.0 67.8 48.4"),
     (_WHOLE_QUESTION.sized("large"), "92.9 91.2 - 54.4 41.0 66.9 46.8"),
+)
+_GAINS_MORE = Claim(
+    "ATHENA gains more than DeductReasoner from a second question on a story",
+    (
+        *(Term(1, v.ATHENA), Term(-1, v.ATHENA, is_control=True)),
+        *(Term(-1, v.DEDUCTREASONER), Term(1, v.DEDUCTREASONER, is_control=True)),
+    ),
 )
 
 
@@ -109,6 +120,10 @@ EXPERIMENTS = (
         reduced(_ABLATIONS, v.ATHENA, _NO_UPDATE, _NO_REASON),
         two_core=_SMALL_ON_SVAMP,
         note="The paper gives the full model 85.1 on Math23k here, and 84.4 in Table 2.",
+        claims=(
+            beats("ATHENA's reasoning vector helps", v.ATHENA, _NO_REASON),
+            beats("Updating ATHENA's reasoning vector helps", v.ATHENA, _NO_UPDATE),
+        ),
     ),
     Experiment(
         "athena-table-4",
@@ -125,8 +140,8 @@ EXPERIMENTS = (
         "ATHENA, Table 5: the one-to-many splits",
         counts.split_table,
         count=counts.count_splits,
-        note="Rows are given as train / validation / test. SVAMP's training split is 82 rows short of the paper's, "
-        "because the authors' files leave out the problems that need a constant or have a wrong answer.",
+        note="Rows are given as train / validation / test. The authors' files leave out the problems of SVAMP's "
+        "training split that need a constant or have a wrong answer, which the paper counts.",
     ),
     Experiment(
         "athena-table-6",
@@ -136,16 +151,15 @@ EXPERIMENTS = (
         note="Each is the least, the mean with its standard error, and the most, when just the thoughts of a problem's "
         "equation are accepted. The paper's figures come out only with four transforms, where its text has two; with "
         "depth 0 counted; and over SVAMP's test split, Math23k without its test split, and all rows of the other sets. "
-        "Four differences remain. On MAWPS, the paper must lack the one problem that needs 0.05: without it and its "
-        "constant, our counts are the paper's. On ASDiv-A, its least depth of 1 cannot go with its least path of 3 "
-        "thoughts. On Math23k, its 65.1 is our 65.09 rounded. On UnbiasedMWP, no choice of rows that we tried gives "
-        "its 47.0; the other 15 figures agree, so that may be a misprint.",
+        "A published figure agrees if ours rounds to it. The files of MAWPS hold one problem that needs the constant "
+        "0.05, which adds candidates to every row. On ASDiv-A, the paper's least depth of 1 cannot go with its least "
+        "path of 3 thoughts.",
     ),
     Experiment(
         "athena-table-7",
         "ATHENA, Table 7: the goal from the last mark, or from the whole question",
         accuracy_tables,
-        reduced(_GOALS, v.ATHENA, _WHOLE_QUESTION),
+        reduced(_GOALS, _UNHINTED, _WHOLE_QUESTION),
         two_core=_SMALL_ON_SVAMP,
     ),
     Experiment(
@@ -156,6 +170,7 @@ EXPERIMENTS = (
         two_core=_SMALL_ONE_TO_MANY,
         note="The control has the same validation and test rows, and trains without the added questions. The paper's "
         "own values are in its picture only.",
+        claims=(_GAINS_MORE,),
     ),
     Experiment(
         "athena-figure-4",
@@ -171,7 +186,7 @@ EXPERIMENTS = (
         "athena-figure-5",
         "ATHENA, Figure 5: what thoughts attend to",
         studies.attention,
-        reduced(grid((_UNBIASED, _SVAMP), (_LARGE_ATHENA, "? ?")), _LARGE_ATHENA),
+        reduced(grid((_UNBIASED, _SVAMP), (_UNHINTED.sized("large"), "? ?")), _UNHINTED.sized("large")),
         two_core=("*-small",),
         note="Table 1's last question, retold in the model's language. With a goal of one token, training never shapes "
         "these attention weights, so they illustrate and do not explain.",

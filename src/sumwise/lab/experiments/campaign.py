@@ -14,7 +14,10 @@ def still_to_do(runs: Sequence[Run], store: Store, report: Callable[[str], None]
         raise SumwiseError(f"{store.path} holds results of the {min(other)} preset. Choose another --out.")
     for run in runs:
         if run.key in store.runs and store.runs[run.key].config != run.config:
-            report(f"Warning: {run} has finished with other settings, and is kept. Use another --out to run it again.")
+            report(
+                f"Warning: {run} has finished with other settings, and is kept. "
+                "To run it again, delete its result and its model, or use another --out."
+            )
     return [run for run in runs if not run.is_done(store)]
 
 

@@ -20,7 +20,7 @@ _ALL_MODELS = Experiment(
         *(cell for cell in athena.ACCURACY if cell.benchmark == athena.MAWPS and cell.variant in _LATER_MODELS),
     ),
     two_core=("*",),
-    note="The two papers use different sets under this name, so compare within a column.",
+    note="The two papers use different sets under this name, so compare within one set.",
 )
 
 EXPERIMENTS = {one.name: one for one in (_ALL_MODELS, *athena.EXPERIMENTS, *cogsolver.EXPERIMENTS)}

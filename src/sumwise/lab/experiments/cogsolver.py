@@ -5,7 +5,7 @@ from typing import Any
 from sumwise.lab.experiments import studies
 from sumwise.lab.experiments import variants as v
 from sumwise.lab.experiments.athena import MATH23K
-from sumwise.lab.experiments.experiment import Benchmark, Experiment, grid, reduced
+from sumwise.lab.experiments.experiment import Benchmark, Experiment, beats, grid, reduced
 from sumwise.lab.experiments.scores import accuracy_tables
 
 MAWPS_2373 = Benchmark("mawps-2373", "MAWPS (2,373)", has_folds=True)
@@ -47,7 +47,14 @@ _FORMS = (
     _with("random-operators", "from random operators", store={"operator_start": "random"}),
     _with("flat", "without a parser", parsing={"parser": "flat"}),
 )
-_NARROW_ON_MAWPS = ("*-narrow:mawps-2373",)
+# In the order of the ablations.
+_MECHANISMS = (
+    "Storing relations",
+    "The commutative rule",
+    "Applying semantics",
+    "Applying relations",
+    "Updating relations",
+)
 
 EXPERIMENTS = (
     Experiment(
@@ -58,13 +65,18 @@ EXPERIMENTS = (
         two_core=("cogsolver:math23k", "*:mawps-2373"),
         note="The authors' code chooses its epoch on the test split. They published no folds of this MAWPS, so the "
         "folds here are not theirs.",
+        claims=(beats("CogSolver's knowledge beats HMS", v.COGSOLVER, v.HMS),),
     ),
     Experiment(
         "cogsolver-ablations",
         "CogSolver: ablations",
         accuracy_tables,
         reduced(grid(_BENCHMARKS, *_ABLATIONS), *(variant for variant, _ in _ABLATIONS)),
-        two_core=_NARROW_ON_MAWPS,
+        two_core=tuple(f"{variant.name}:{MAWPS_2373.name}" for variant, _ in _ABLATIONS),
+        claims=tuple(
+            beats(f"{mechanism} helps CogSolver", v.COGSOLVER, without)
+            for mechanism, (without, _) in zip(_MECHANISMS, _ABLATIONS[1:], strict=True)
+        ),
     ),
     Experiment(
         "cogsolver-knowledge",
@@ -74,8 +86,7 @@ EXPERIMENTS = (
         two_core=("*",),
         note="From each cell's first run: how many words relate to an operator, and the strongest. The slides also "
         "report that 77.2% of common-sense pairs are related on Math23k, without naming their source or a random "
-        "baseline. On Math23k, training switches off nearly all relations of common words to operators, so the top "
-        "words here are mostly rare ones. They do not reproduce the slides'.",
+        "baseline.",
     ),
     Experiment(
         "cogsolver-cases",
@@ -91,7 +102,7 @@ EXPERIMENTS = (
         "CogSolver: the slides' form against the authors' implementation",
         accuracy_tables,
         reduced(grid((MAWPS_2373,), *((variant, "?") for variant in _FORMS)), *_FORMS),
-        two_core=_NARROW_ON_MAWPS,
+        two_core=("*-narrow:mawps-2373",),
         scores_test=False,
         note="This is not in the slides. Each row changes one choice.",
     ),

@@ -1,6 +1,7 @@
 """ATHENA's Tables 5 and 6, which are statistics of the data."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from statistics import fmean, stdev
@@ -12,11 +13,10 @@ from sumwise.expr import Const, format_number, walk
 from sumwise.lab.data.catalog import open_data
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources import formats
-from sumwise.lab.data.sources.mirror import fetch
-from sumwise.lab.data.sources.public import ATHENA
+from sumwise.lab.data.sources.public import ATHENA, read_files
 from sumwise.lab.data.splits.one_to_many import by_context, one_to_many, original_splits
 from sumwise.lab.expansion.oracle import Oracle, to_target
-from sumwise.lab.experiments.document import Block, Table
+from sumwise.lab.experiments.document import Block, PublishedOnly, Table
 from sumwise.lab.experiments.experiment import Experiment
 from sumwise.lab.experiments.stored import Figures, Store
 from sumwise.lab.training.config import read_config
@@ -72,7 +72,7 @@ def count_thoughts() -> Figures:
 
 
 def _authors_rows(files: Sequence[str], source: str) -> list[Row]:
-    return [row for file in files for row in formats.athena_csv(fetch(f"{ATHENA}/{file}.csv"), source)]
+    return read_files(formats.athena_csv, [f"{ATHENA}/{file}.csv" for file in files], source)
 
 
 def _spread(sizes: Sequence[int]) -> list[float]:
@@ -97,21 +97,30 @@ def expansion_sizes(rows: Sequence[Row]) -> Iterator[tuple[int, int, int, int]]:
 
 
 def split_table(experiment: Experiment, store: Store) -> list[Block]:
-    return [_beside_published(store.statistics(experiment.name), list(_SPLIT_SETS), _SPLIT_COUNTS)]
+    return _beside_published(store.statistics(experiment.name), list(_SPLIT_SETS), _SPLIT_COUNTS)
 
 
 def thought_table(experiment: Experiment, store: Store) -> list[Block]:
-    return [_beside_published(store.statistics(experiment.name), list(_THOUGHT_FILES), _THOUGHT_COUNTS)]
+    return _beside_published(store.statistics(experiment.name), list(_THOUGHT_FILES), _THOUGHT_COUNTS)
 
 
-def _beside_published(figures: Figures | None, titles: Sequence[str], counts: Sequence[str]) -> Table:
-    rows = []
-    for title in titles:
-        for count, published in zip(counts, _PUBLISHED[title], strict=True):
-            measured = _printed((figures or {}).get(title, {}).get(count, []))
-            verdict = "published only" if not measured else "the same" if measured == published else "differs"
-            rows.append((title, count, measured, published, verdict))
-    return Table(("Data", "Count", "Measured here", "Published", "Status"), rows)
+def _beside_published(figures: Figures | None, titles: Sequence[str], counts: Sequence[str]) -> list[Block]:
+    cells = [(title, *pair) for title in titles for pair in zip(counts, _PUBLISHED[title], strict=True)]
+    if figures is None:
+        return ["Nothing has been counted.", PublishedOnly([Table(("Data", "Count", "Published"), cells)])]
+    rows, agreements = [], []
+    for title, count, published in cells:
+        measured = figures.get(title, {}).get(count, [])
+        agreements += (agree := list(map(_rounds_to, measured, re.findall(r"[\d.]+", published))))
+        rows.append((title, count, _printed(measured), published, "the same" if agree and all(agree) else "differs"))
+    return [
+        f"Of the paper's {len(agreements)} figures, {sum(agreements)} agree with ours.",
+        Table(("Data", "Count", "Measured here", "Published", "Status"), rows),
+    ]
+
+
+def _rounds_to(figure: float, printed: str) -> bool:
+    return f"{figure:.{len(printed.partition('.')[2])}f}" == printed
 
 
 def _printed(figures: Sequence[float]) -> str:

@@ -1,7 +1,7 @@
 """What a page is made of, and its Markdown."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
@@ -12,8 +12,15 @@ PLOTS = "plots"
 class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    # Such a table is left out of a terminal.
-    is_wide: bool = False
+    # Columns that a terminal has no room for.
+    page_only: Sequence[str] = ()
+
+    def without(self, columns: Collection[str]) -> "Table":
+        kept = [position for position, name in enumerate(self.header) if name not in columns]
+        return Table([self.header[at] for at in kept], [[row[at] for at in kept] for row in self.rows], self.page_only)
+
+    def without_empty_columns(self) -> "Table":
+        return self.without([name for at, name in enumerate(self.header) if not any(row[at] for row in self.rows)])
 
 
 class Plot(NamedTuple):
@@ -27,11 +34,20 @@ class Plot(NamedTuple):
         return f"{PLOTS}/{self.name.replace('/', '-')}.png"
 
 
+class PublishedOnly(NamedTuple):
+    """What a paper gives and nothing here has measured. It goes on a page of its own."""
+
+    blocks: Sequence[str | Table]
+
+
 # A string is a paragraph of Markdown.
-Block = str | Table | Plot
+Block = str | Table | Plot | PublishedOnly
+NOT_RUN = "No run has been scored."
 
 
 def markdown(block: Block) -> str:
+    if isinstance(block, PublishedOnly):
+        return "\n\n".join(map(markdown, block.blocks))
     if isinstance(block, Plot):
         return f"{block.caption}:\n\n![{block.caption}]({block.file})"
     if isinstance(block, Table):

@@ -58,6 +58,24 @@ def reduced(cells: Sequence[Cell], *variants: Variant) -> tuple[Cell, ...]:
     )
 
 
+class Term(NamedTuple):
+    sign: int
+    variant: Variant
+    # Whether it trains on a one-to-many split's control.
+    is_control: bool = False
+
+
+class Claim(NamedTuple):
+    """That a signed sum of test accuracies is above zero."""
+
+    title: str
+    terms: tuple[Term, ...]
+
+
+def beats(title: str, better: Variant, worse: Variant) -> Claim:
+    return Claim(title, (Term(1, better), Term(-1, worse)))
+
+
 @dataclass(frozen=True)
 class Experiment:
     name: str
@@ -71,4 +89,6 @@ class Experiment:
     scores_test: bool = True
     # For a table of statistics, which trains nothing.
     count: Callable[[], Figures] | None = None
+    # Methods and published facts only. Whatever was measured comes from `show`.
     note: str = ""
+    claims: tuple[Claim, ...] = ()

@@ -60,8 +60,9 @@ def plan(experiments: Sequence[Experiment], options: PlanOptions) -> list[Run]:
             patterns = options.only or (experiment.two_core if options.preset == "two-core" else ["*"])
             sets = cell.benchmark.sets(options.folds or _REPEATS[options.preset])
             for data in sets if any(map(cell.matches, patterns)) else ():
-                config, scores_test = _config(cell.variant, data, seed, options), experiment.scores_test
-                run = Run(cell.variant, data, seed, options.preset, config, scores_test and options.scores_test)
+                variant = cell.variant.in_preset(options.preset)
+                config, scores_test = _config(variant, data, seed, options), experiment.scores_test
+                run = Run(variant, data, seed, options.preset, config, scores_test and options.scores_test)
                 if run.scores_test or run.key not in runs:
                     runs[run.key] = run
     return list(runs.values())

@@ -11,15 +11,17 @@ from sumwise.lab.data.sources.word_pairs import PAIR_SOURCES, common_sense_pairs
 from sumwise.lab.data.splits.one_to_many import by_context, context_of
 from sumwise.lab.evaluation.scoring import Outcome
 from sumwise.lab.experiments.examples import Example
-from sumwise.lab.experiments.stored import Attention, Case, Copying, Knowledge, OperatorWords, Recall
+from sumwise.lab.experiments.stored import Attention, Case, Copying, Knowledge, OperatorWords, Recall, Retention
 from sumwise.lab.knowledge import stored as knowledge
 from sumwise.lab.knowledge.explanation import explain
 from sumwise.lab.knowledge.graph import KnowledgeGraph
+from sumwise.lab.knowledge.history import History
 from sumwise.lab.knowledge.recall import Reference
 from sumwise.lab.knowledge.trace import trace_decoding
 from sumwise.solving.solver import ModelSolver
 
 _TOP_WORDS = 5
+_COMMON_WORDS = 500
 
 
 def case(solver: ModelSolver, example: Example) -> Case:
@@ -80,4 +82,13 @@ def learned(folder: ModelFolder, report: Callable[[str], None]) -> Knowledge | N
         operator: OperatorWords(related=len(links), top=[link.word for link in links[:_TOP_WORDS]])
         for operator, links in ((operator, graph.words_of(operator)) for operator in graph.operators)
     }
-    return Knowledge(operators=operators, recall=recall)
+    return Knowledge(operators=operators, recall=recall, retention=_retention(History(stored).graphs[0], graph))
+
+
+def _retention(first: KnowledgeGraph, kept: KnowledgeGraph) -> Retention:
+    common = {word for _, word in sorted(zip(kept.counts, kept.words, strict=True), reverse=True)[:_COMMON_WORDS]}
+    before, after = (
+        len(common & {link.word for operator in graph.operators for link in graph.words_of(operator)})
+        for graph in (first, kept)
+    )
+    return Retention(words=len(common), before=before, after=after)

@@ -12,7 +12,9 @@ from sumwise.atomic import replacing
 from sumwise.errors import SumwiseError
 from sumwise.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# Format 1 has a run's width only where its config set one. These were the defaults, by the start of a variant's name.
+_FORMAT_1_WIDTHS = {("gts", "graph2tree", "ka-s2t", "hms", "cogsolver"): 512, ("t-rnn", "transformer"): 128, ("",): 256}
 PAGE = "README.md"
 
 # By data set, then by what was counted.
@@ -63,9 +65,18 @@ class Recall(Settings):
     random_recall: float
 
 
+class Retention(Settings):
+    """Of the commonest `words`, those related to an operator before training, and in the weights that were kept."""
+
+    words: int
+    before: int
+    after: int
+
+
 class Knowledge(Settings):
     operators: dict[str, OperatorWords]
     recall: Recall | None
+    retention: Retention | None = None
 
 
 class Record(Settings):
@@ -79,7 +90,14 @@ class RunResult(Record):
     seed: int
     config: dict[str, Any]
     sumwise_version: str
+    reading_version: int
+    # Of the model's own layers.
+    width: int
+    # Such as "en_core_web_sm 3.8.0" or "flat". None if the model does not parse, or for a result of format 1.
+    parser: str | None
     hardware: str
+    # The processor's model. None for a result of format 1.
+    cpu: str | None
     # Of the whole run, whichever epoch's weights were kept.
     minutes: float = Field(gt=0)
     steps: int
@@ -87,8 +105,12 @@ class RunResult(Record):
     # Steps, and validation accuracy.
     curve: list[tuple[int, float]]
     validation: Tally
-    # These three are None until the test split is scored; the last two, also where they do not apply.
+    # These five are None until the test split is scored, and where they do not apply.
     test: Tally | None = None
+    # "1" or "0" for each test row in order, so that two runs can be compared row by row. Format 1 has none.
+    marks: str | None = Field(None, pattern="^[01]+$")
+    # As ATHENA's authors score. Format 1 has none.
+    lenient: Tally | None = None
     without_leaked: Tally | None = None
     copying: Copying | None = None
     cases: dict[str, Case] = Field(default_factory=dict)
@@ -122,6 +144,10 @@ class Store:
         results = (_read(path, RunResult) for path in sorted(self._stored.glob("*/[!.]*.json")))
         return {(result.variant, result.data, result.seed): result for result in results}
 
+    @property
+    def preset(self) -> str | None:
+        return next((result.preset for result in self.runs.values()), None)
+
     def runs_of(self, variant: str, sets: Iterable[str]) -> list[RunResult]:
         return [self.runs[key] for data in sets for key in sorted(self.runs) if key[:2] == (variant, data)]
 
@@ -151,8 +177,19 @@ def _read(path: Path, kind: type[AnyRecord]) -> AnyRecord:
     try:
         stored = json.loads(path.read_bytes())
         is_newer = stored["format_version"] > FORMAT_VERSION
-    except (ValueError, LookupError, TypeError, RecursionError):
+        stored = _migrated(stored, kind)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise SumwiseError(f"{path} is damaged. Delete it, and its experiment will write it again.") from None
     if is_newer:
         raise SumwiseError(f"{path} was written by a newer sumwise. Upgrade to read it.")
     return kind.parse(stored, str(path))
+
+
+def _migrated(stored: dict[str, Any], kind: type[Record]) -> dict[str, Any]:
+    if stored["format_version"] != 1:
+        return stored
+    if kind is RunResult:
+        usual = next(width for names, width in _FORMAT_1_WIDTHS.items() if stored.get("variant", "").startswith(names))
+        width = stored.get("config", {}).get("model", {}).get("layers", {}).get("width", usual)
+        stored = stored | {"reading_version": 1, "width": width, "parser": None, "cpu": None}
+    return stored | {"format_version": 2}

@@ -3,14 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean, stdev
+from statistics import fmean, linear_regression, stdev
 from typing import NamedTuple
 
 from sumwise.lab.experiments.stored import RunResult, Tally
 
 # A shorter curve cannot show a plateau.
 _FEWEST_VALIDATIONS = 9
-_NEGLIGIBLE_GAIN = 0.01
+_NEGLIGIBLE_CHANGE = 0.01
 
 
 class Mean(NamedTuple):
@@ -51,12 +51,13 @@ def validated(runs: Sequence[RunResult]) -> Mean | None:
 
 
 def has_converged(run: RunResult) -> bool:
-    """Whether the last third of its steps added no more than a point to its best validation accuracy."""
-    earlier = [accuracy for step, accuracy in run.curve if 3 * step <= 2 * run.steps]
-    if len(run.curve) < _FEWEST_VALIDATIONS or not earlier:
+    """Whether a line fitted to the last third of its validation curve neither rises nor falls by over a point."""
+    late = [(step, accuracy) for step, accuracy in run.curve if 3 * step > 2 * run.steps]
+    if len(run.curve) < _FEWEST_VALIDATIONS or len(late) < _FEWEST_VALIDATIONS // 3:
         return False
-    return round(max(accuracy for _, accuracy in run.curve) - max(earlier), 6) <= _NEGLIGIBLE_GAIN
+    steps, accuracies = zip(*late, strict=True)
+    return round(abs(linear_regression(steps, accuracies).slope) * run.steps / 3, 6) <= _NEGLIGIBLE_CHANGE
 
 
 def status(runs: Sequence[RunResult]) -> str:
-    return "measured here" if all(map(has_converged, runs)) else "not converged"
+    return "converged" if all(map(has_converged, runs)) else "not converged"

@@ -48,18 +48,17 @@ _BY_DATA: dict[tuple[str, str | tuple[str, ...]], Tables] = {
     ("deductreasoner", _CHINESE_DATA): {"model": {"max_steps": 10}, **training(epochs=500)},
 }
 
-# On two cores a model has its architecture's defaults, and a rate that reaches zero with its minutes or its epochs.
-_TWO_CORE = training(epochs=80, minutes=10, schedule="linear")
+# Models that are compared train for the same epochs, and never for a time, so that they see as many problems.
+_WORD_LEVEL_EPOCHS, _NARROW_EPOCHS, _ENCODER_EPOCHS = 120, 50, 20
+# On two cores these keep their papers' configs. Any other has its architecture's defaults, and a rate that falls to 0.
+TREE_DECODERS = ("gts", "graph2tree", "ka-s2t", "hms", "cogsolver")
 _TWO_CORE_SIZES: dict[Size, Tables] = {
-    "full": {},
-    "narrow": {"model": {"layers": {"width": 128, "dropout": 0.3}}},
-    "small": training(batch_size=16, encoder_learning_rate=2e-4),
-    "base": training(batch_size=16, encoder_learning_rate=6e-5, frozen_layers=4),
-    "large": training(batch_size=16, encoder_learning_rate=2e-5, frozen_layers=12),
+    "full": training(epochs=_WORD_LEVEL_EPOCHS),
+    "narrow": {"model": {"layers": {"width": 128, "dropout": 0.3}}, **training(epochs=_NARROW_EPOCHS)},
+    "small": training(epochs=_ENCODER_EPOCHS, batch_size=16, encoder_learning_rate=2e-4),
+    "base": training(epochs=_ENCODER_EPOCHS, batch_size=16, encoder_learning_rate=6e-5, frozen_layers=4),
+    "large": training(epochs=_ENCODER_EPOCHS, batch_size=16, encoder_learning_rate=2e-5, frozen_layers=12),
 }
-# Their defaults are the published sizes, at which two cores finish too few epochs.
-_TREE_DECODERS = ("gts", "graph2tree", "ka-s2t", "hms", "cogsolver")
-_LONG_RUNS = {("athena-base", "svamp"): 90, ("deductreasoner-base", "svamp"): 90, ("cogsolver", "math23k"): 120}
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,8 @@ class Variant:
     tables: Tables = field(default_factory=dict, compare=False)
     # Default: ARCHITECTURE-paper.
     paper_preset: str | None = None
+    # Whether its change only undoes one of sumwise's defaults.
+    follows_paper: bool = False
 
     @property
     def name(self) -> str:
@@ -95,7 +96,13 @@ class Variant:
         return replace(self, size=size)
 
     def changed(self, change: str, title: str, tables: Tables) -> Self:
-        return replace(self, model_title=f"{self.model_title} {title}", change=change, tables=tables)
+        return replace(
+            self, model_title=f"{self.model_title} {title}", change=change, tables=tables, follows_paper=False
+        )
+
+    def in_preset(self, preset: str | None) -> Self:
+        """Where its change is only to follow the paper, the paper preset shares the unchanged model's runs."""
+        return replace(self, change="", tables={}) if preset == "paper" and self.follows_paper else self
 
     def config(self, preset: str, data: str) -> dict[str, Any]:
         layers = self._paper(data) if preset == "paper" else self._two_core(data)
@@ -116,13 +123,17 @@ class Variant:
         ]
 
     def _two_core(self, data: str) -> list[Tables]:
-        layers = [_TWO_CORE, _TWO_CORE_SIZES[self.size], self._encoder(_TWO_CORE_ENCODERS, data)]
-        if self.architecture in _TREE_DECODERS and not self.has_encoder:
-            layers.insert(0, read_config("trees-cpu"))
+        if self.architecture in TREE_DECODERS and self.size == "full":
+            return [*self._paper(data), _TWO_CORE_SIZES["full"]]
+        start = read_config("trees-cpu") if self.size == "narrow" else {}
+        layers = [
+            start,
+            training(schedule="linear"),
+            _TWO_CORE_SIZES[self.size],
+            self._encoder(_TWO_CORE_ENCODERS, data),
+        ]
         if self.size == "small" and data.startswith(_CHINESE_DATA):
             layers.append({"model": {"encoder": {"layers": _SMALL_CHINESE_LAYERS}}})
-        if minutes := _LONG_RUNS.get((self.name, data)):
-            layers.append(training(minutes=minutes))
         return layers
 
     def _encoder(self, encoders: Mapping[str, tuple[str, str]], data: str) -> Tables:
