@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING
 from sumwise.errors import ModelError, SumwiseError
 from sumwise.solving.solution import Solution, Solver
 
-__all__ = ["ModelError", "Solution", "Solver", "SumwiseError", "load", "solve"]
+__all__ = ["ModelError", "Solution", "Solver", "SumwiseError", "check", "load", "solve"]
 
 # These libraries report on their use unless told not to, and read this as they are imported. It is set here, ahead of
 # every submodule, because others import them too: the ONNX exporter brings in ONNX Runtime.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 if TYPE_CHECKING:
-    from sumwise.loading import load, solve
+    from sumwise.loading import check, load, solve
 else:
 
     def __getattr__(name: str) -> object:
-        """`load` and `solve` take a third of a second to import, so that waits for their first use."""
+        """The functions take a third of a second to import, so that waits for their first use."""
         if name not in __all__:
             raise AttributeError(f"module 'sumwise' has no attribute {name!r}")
         from sumwise import loading

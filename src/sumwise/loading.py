@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from sumwise.bundle import BUNDLED, ModelFolder
+from sumwise.checking.verdicts import Check, check_all
 from sumwise.errors import Refusal, needing_train_extra
 from sumwise.solving.routing import RoutingSolver
 from sumwise.solving.solution import Solution, Solver
@@ -29,9 +30,14 @@ def solve(text: str) -> Solution:
     return _bundled().solve([text])[0]
 
 
+def check(text: str, given: str | float | None, key: str | float | None = None) -> Check:
+    """Mark `given` against `key`, or without one against the bundled model's answer to `text`."""
+    return check_all(_bundled(), [(text, given, key)])[0]
+
+
 @cache
-def _bundled() -> Solver:
-    return load()
+def _bundled() -> OpenSolver:
+    return solver_named(None)
 
 
 def solver_named(model: str | Path | None, *, through_torch: bool = False, evaluates_sums: bool = True) -> OpenSolver:

@@ -42,11 +42,12 @@ def missing(wanted, present):
 
 
 def test_the_library():
-    assert not missing("ModelError Solution Solver SumwiseError load solve", sumwise.__all__)
+    assert not missing("ModelError Solution Solver SumwiseError check load solve", sumwise.__all__)
     assert not missing(" ".join(sumwise.__all__), dir(sumwise))
     assert issubclass(sumwise.ModelError, sumwise.SumwiseError)
     assert inspect.signature(sumwise.solve).bind(text="")
     assert inspect.signature(sumwise.load).bind(model="")
+    assert inspect.signature(sumwise.check).bind(text="", given="", key="")
     assert inspect.signature(sumwise.load).bind()
     assert sumwise.load().solve(problems=[]) == []
     assert files("sumwise").joinpath("py.typed").is_file()
@@ -71,4 +72,6 @@ def test_a_command_and_its_flags(name):
 def test_the_routes():
     paths = create_app(toys.told()).openapi()["paths"]
     routes = (f"{method}:{path}" for path, methods in paths.items() for method in methods)
-    assert not missing("post:/api/solve post:/api/solve/batch post:/api/check get:/api/health", routes)
+    assert not missing(
+        "post:/api/solve post:/api/solve/batch post:/api/check post:/api/check/batch get:/api/health", routes
+    )

@@ -11,6 +11,7 @@ import pytest
 import toys
 from processes import serving
 
+from sumwise import check
 from sumwise.web.limits import MAX_BODY_BYTES, MAX_WAITING
 
 LOST = "Bo had 24 figs but lost 6. How many are left?"
@@ -45,10 +46,17 @@ def test_check(call, answer, verdict):
     assert call("/api/check", {"text": LOST, "answer": answer})[1]["verdict"] == verdict
 
 
+def test_a_batch_of_checks_is_marked_in_order_as_the_library_marks_it(call):
+    answers = [{"answer": "18 figs"}, {"answer": 30}, {}, {"answer": 18, "key": "17"}]
+    _, reply = call("/api/check/batch", {"problems": [{"text": LOST, **one} for one in answers]})
+    assert [one["verdict"] for one in reply["checks"]] == ["agrees", "disagrees", "no answer given", "unsure"]
+    assert reply["checks"] == [check(LOST, one.get("answer"), one.get("key")).to_dict() for one in answers]
+
+
 def test_health_and_a_schema_that_fits_the_replies(call):
     assert call("/api/health") == call("/health") == (200, {"status": "ok"})
     _, schema = call("/openapi.json")
-    assert set(schema["paths"]) == {"/api/solve", "/api/solve/batch", "/api/check", "/api/health"}
+    assert set(schema["paths"]) == {"/api/solve", "/api/solve/batch", "/api/check", "/api/check/batch", "/api/health"}
     for route, name in [("/api/solve", "Solution"), ("/api/check", "CheckedSolution")]:
         assert call(route, {"text": LOST})[1].keys() == schema["components"]["schemas"][name]["properties"].keys()
 

@@ -30,6 +30,9 @@ _BRACKETED_UNIT = re.compile(r"(?<=[\d}]) ?\(([^\d()]{1,20})\)")
 _NEXT_WORD = re.compile(r" ?(?:[a-z]+|[^\W\da-z])")
 _GLUED = re.compile(r"(?<=\d[hr])(?=\d)|(?<=\d r)(?=\d)")
 
+# An answer as a program passes it.
+Typed = str | float | None
+
 
 class Written(NamedTuple):
     """An answer as it stands in a file or a request."""
@@ -39,7 +42,7 @@ class Written(NamedTuple):
     doubt: str | None = None
 
     @classmethod
-    def typed(cls, answer: str | float | None) -> "Written | None":
+    def typed(cls, answer: Typed) -> "Written | None":
         """None for a blank."""
         text = "" if answer is None else str(answer).strip()
         return cls(text) if text else None

@@ -1,18 +1,19 @@
 """Marking a given answer: against the teacher's key if there is one, and else against the solver."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
 
 from sumwise.checking.comparing import SAME, Comparison, Expected, compare
-from sumwise.checking.given import Given, Unreadable, Written, read_given
+from sumwise.checking.given import Given, Typed, Unreadable, Written, read_given
 from sumwise.checking.markup import plain_answer
 from sumwise.checking.slips import slips
 from sumwise.expr import Expr, Op, evaluate
 from sumwise.solving.answer import answer_of, sole_unit
 from sumwise.solving.attempt import Attempt
 from sumwise.solving.solution import Solution, Step
+from sumwise.solving.solver import OpenSolver
 from sumwise.solving.steps import arranged, printed_quantities, write_out
 from sumwise.text.units import ONE, Unit
 
@@ -51,6 +52,13 @@ def check(attempt: Attempt, given: Written | None, key: Written | None = None) -
         return _against_solver(attempt, given)
     key_verdict = _against_solver(attempt, key).verdict
     return replace(_against_key(attempt, given, key, key_verdict), key=key.text, key_verdict=key_verdict)
+
+
+def check_all(solver: OpenSolver, answers: Sequence[tuple[str, Typed, Typed]]) -> list[Check]:
+    """Each is a problem's text, the given answer and the key. A text is solved once, however often it comes."""
+    texts = list(dict.fromkeys(text for text, _, _ in answers))
+    attempts = dict(zip(texts, solver.attempt(texts), strict=True))
+    return [check(attempts[text], Written.typed(given), Written.typed(key)) for text, given, key in answers]
 
 
 def _against_solver(attempt: Attempt, written: Written | None) -> Check:

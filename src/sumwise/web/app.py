@@ -12,15 +12,23 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 
-from sumwise.checking.given import Written
-from sumwise.checking.verdicts import check
+from sumwise.checking.verdicts import check_all
 from sumwise.errors import SumwiseError
 from sumwise.solving.solution import Solution
 from sumwise.solving.solver import OpenSolver
 from sumwise.web import page
 from sumwise.web.access import Access, Guarded
 from sumwise.web.limits import AsciiJSON, Bounded, refusal
-from sumwise.web.schemas import AnsweredProblem, CheckedSolution, Fault, Problem, Problems, Solutions
+from sumwise.web.schemas import (
+    AnsweredProblem,
+    AnsweredProblems,
+    CheckedSolution,
+    CheckedSolutions,
+    Fault,
+    Problem,
+    Problems,
+    Solutions,
+)
 from sumwise.web.stopping import StoppableSolver
 from sumwise.web.worksheet import reviewed_worksheet
 
@@ -70,6 +78,9 @@ def create_app(solver: OpenSolver, access: Access | None = None) -> FastAPI:
     async def respond(work: Callable[[], object]) -> Response:
         return AsciiJSON(await anyio.to_thread.run_sync(work, limiter=workers))
 
+    def checked(problems: list[AnsweredProblem]) -> list[dict[str, Any]]:
+        return [one.to_dict() for one in check_all(solver, [(p.text, p.answer, p.key) for p in problems])]
+
     @api.post("/solve", response_model=Solution, operation_id="solve")
     async def solve(problem: Problem) -> Response:
         """Solve one problem. A text that cannot be solved is a 200 whose status is `refused`."""
@@ -82,9 +93,13 @@ def create_app(solver: OpenSolver, access: Access | None = None) -> FastAPI:
 
     @api.post("/check", response_model=CheckedSolution, operation_id="check")
     async def check_answer(problem: AnsweredProblem) -> Response:
-        """Compare a given answer with the solver's."""
-        given, key = Written.typed(problem.answer), Written.typed(problem.key)
-        return await respond(lambda: check(solver.attempt([problem.text])[0], given, key).to_dict())
+        """Mark a given answer against the key, or without one against the solver's."""
+        return await respond(lambda: checked([problem])[0])
+
+    @api.post("/check/batch", response_model=CheckedSolutions, operation_id="check_batch")
+    async def check_batch(batch: AnsweredProblems) -> Response:
+        """Mark each answer, in order. A text that several of them share is solved once."""
+        return await respond(lambda: {"checks": checked(batch.problems)})
 
     @app.get("/health", include_in_schema=False)
     @app.get("/api/health", operation_id="health")

@@ -30,6 +30,10 @@ class AnsweredProblem(Problem):
     key: Typed = Field(None, description="The teacher's own answer, to mark against in place of the solver's.")
 
 
+class AnsweredProblems(BaseModel):
+    problems: list[AnsweredProblem] = Field(max_length=MAX_BATCH)
+
+
 class Solutions(BaseModel):
     solutions: list[Solution]
 
@@ -45,6 +49,10 @@ class CheckedSolution(Solution):
     pupil: str | None
     key: str | None
     key_verdict: Verdict | None
+
+
+class CheckedSolutions(BaseModel):
+    checks: list[CheckedSolution]
 
 
 class Fault(BaseModel):
