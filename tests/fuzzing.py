@@ -10,9 +10,10 @@ import tempfile
 import zipfile
 from contextlib import nullcontext, suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
-import openpyxl
+from sheets import FIGS, PEARS, as_csv, as_docx, as_ods, as_pdf, as_xlsx
 
 if __name__ == "__main__":
     import atheris
@@ -25,8 +26,9 @@ with atheris.instrument_imports(include=["sumwise"]) if __name__ == "__main__" e
     from sumwise.text.masking import MASK, mask_quantities
     from sumwise.worksheets.reading import Worksheet
 
-SUFFIXES = ["", ".txt", ".csv", ".tsv", ".json", ".jsonl", ".xml", ".xlsx"]
+SUFFIXES = ["", ".txt", ".csv", ".tsv", ".json", ".jsonl", ".xml", ".gift", ".xlsx", ".docx", ".ods", ".pdf", ".xls"]
 SHEET = "xl/worksheets/sheet1.xml"
+BODY = "word/document.xml"
 
 
 def read_text(content):
@@ -52,32 +54,37 @@ def read_expression(content):
 
 
 def read_file(content):
-    """The first byte picks the suffix. A workbook's bytes are its sheet, since a changed archive fails its checksum."""
+    """The first byte picks the suffix. A packed format's bytes are its main part, or a change would fail a checksum."""
     suffix, content = SUFFIXES[sum(content[:1]) % len(SUFFIXES)], content[1:]
     with suppress(SumwiseError):
-        worksheet = Worksheet(f"a{suffix}", io.BytesIO(with_sheet(content) if suffix == ".xlsx" else content))
+        worksheet = Worksheet(f"a{suffix}", io.BytesIO(PACKERS.get(suffix, bytes)(content)), checking=True)
         rows = list(worksheet)
         assert len(rows) == worksheet.size
         assert all(row.text or row.fault for row in rows)
+        assert all(worksheet.notices)
 
 
-def workbook_parts():
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["text", "answer"])
-    book.active.append(["Al has 9 figs and eats 2. How many are left?", 7])
-    book.save(saved)
-    with zipfile.ZipFile(saved) as archive:
+def parts_of(packed):
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-PARTS = workbook_parts()
-
-
-def with_sheet(sheet):
+def with_part(parts, name, content):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, part in (PARTS | {SHEET: sheet}).items():
-            archive.writestr(name, part)
+        for member, part in (parts | {name: content}).items():
+            archive.writestr(member, part)
     return packed.getvalue()
+
+
+WORKBOOK = parts_of(as_xlsx(Sums=[["text", "answer", "Amy"], [FIGS, (18, "0%"), 18]]))
+DOCUMENT = parts_of(as_docx(lambda document: document.add_paragraph(FIGS, style="List Number")))
+with_sheet = partial(with_part, WORKBOOK, SHEET)
+PACKERS = {
+    ".xlsx": with_sheet,
+    ".docx": partial(with_part, DOCUMENT, BODY),
+    ".ods": lambda content: as_ods(content.decode(errors="ignore")),
+    ".pdf": lambda content: as_pdf([content.decode(errors="ignore")]),
+}
 
 
 def as_file(suffix, text):
@@ -115,7 +122,19 @@ TARGETS = {
             as_file(
                 ".xml", '<a><p ID="1"><Body>Al has 9.</Body><Question>Half?</Question><Answer>4.5</Answer></p></a>'
             ),
-            as_file(".xlsx", PARTS[SHEET].decode()),
+            as_file(".xlsx", WORKBOOK[SHEET].decode()),
+            as_file(".txt", f"1、{PEARS}\nA. 30 B. 60\n答：____\n2.{FIGS}\n(a) Why?\n\nAnswers\n1. A 2. 18\n"),
+            as_file(".csv", as_csv(["No", "题目", "Key", "Amy", "Ben"], [1, PEARS, 30, 30, 3], ["Total", "", 30])),
+            as_file(".csv", as_csv(["Question", "A", "B", "Answer"], [FIGS, 18, 30, "A"], [PEARS, 3, 30, 2])),
+            as_file(".csv", as_csv(["Name", FIGS, PEARS], ["Key", 18, 30], ["Amy", 17, ""])),
+            as_file(".gift", f"::Q1::{FIGS}{{#\n=%100%18:0#Yes}}\n\n{PEARS}{{~3 =30}}"),
+            as_file(".docx", DOCUMENT[BODY].decode()),
+            as_file(
+                ".ods",
+                f"<table:table-row><table:table-cell><text:p>{FIGS}</text:p></table:table-cell></table:table-row>",
+            ),
+            as_file(".pdf", f"BT /F 11 Tf 50 700 Td (1. {FIGS}) Tj 0 -15 Td (Answer: 18) Tj ET 50 600 9 9 re S"),
+            as_file(".xls", "") + (Path(__file__).parent / "solver" / "files" / "excel-97.xls").read_bytes(),
         ],
     ),
 }

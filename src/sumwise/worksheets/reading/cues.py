@@ -89,7 +89,10 @@ def is_instruction(text: str) -> bool:
     text = _folded(text)
     if _TO_THE_READER.search(text) and count_numbers(text) < 2:
         return True
-    has_a_sum = re.search(r"\d\s*[+×÷*=]", text) or ("?" in text and count_numbers(text) > 2)
+    has_a_sum = re.search(r"\d\s*[+×÷*=]", text) or (
+        count_numbers(text) > 1
+        and (BLANK.search(text) or ("?" in text and not re.search(r"\b(?:can|will) you\b|你能", text)))
+    )
     return bool(_INSTRUCTION.search(text)) and not _DIRECT.search(text) and not has_a_sum
 
 

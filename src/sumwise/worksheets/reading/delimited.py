@@ -23,41 +23,30 @@ _SPACE_AFTER_CELL = re.compile(r'" +(?=[,;\t|\n]|\Z)')
 
 
 def find_delimiter(sample: list[str], suffix: str) -> str | None:
-    """None if the lines are not a table."""
+    """None if the lines are not a table. Plain text is one only if its header shows that it is."""
     lines = [line[:_SNIFFED_CHARACTERS] for line in sample if line.strip(f'{_DELIMITERS}" \n')][:HEADER_ROWS]
-    words = [re.split(f"[{_DELIMITERS}]", line.strip()) for line in lines]
-    known = [sum(map(names.is_known, row)) if names.is_header(row) else 0 for row in words]
     first = next((position for position, line in enumerate(lines) if is_problem(line)), len(lines))
+    top = [re.split(f"[{_DELIMITERS}]", line.strip()) for line in lines[: first + 1]]
+    known, position = max(
+        ((sum(map(names.is_known, row)), position) for position, row in enumerate(top) if names.is_header(row)),
+        default=(0, 0),
+    )
     is_declared = suffix in (".csv", ".tsv")
-    # Title rows and the problems' own commas mislead the sniffer, so it is shown the header alone if there is one.
-    if any(known[: first + 1]):
-        position = max(range(len(known[: first + 1])), key=lambda position: (known[position], position))
-        delimiter = _sniffed(lines[position])
-        if not delimiter:
-            # In plain text, a line that says "Problems" is a title.
-            is_titled_table = is_declared and not all(
-                line.rstrip('"\r\n ').endswith(("?", "？", ".", "。")) for line in lines[first:]
-            )
-            delimiter = _sniffed("".join(lines[first:])) if is_titled_table and len(words[position][0]) > 8 else None
-            return delimiter or (_ONE_COLUMN if is_declared or lines[0].strip().lower() == "text" else None)
-        # So is "Word problems, grade 3".
+    # Titles and the problems' own commas mislead the sniffer, so it is shown the header alone if there is one.
+    if known and (delimiter := _sniffed(lines[position])):
         is_even = len({len(cells) for cells in csv.reader(lines[position:], delimiter=delimiter)}) == 1
-        return (
-            delimiter
-            if is_declared or known[position] > 1 or (is_even and f"{delimiter} " not in lines[position])
-            else None
-        )
-    if all(line.rstrip().endswith(("?", "？", ".", "。")) for line in lines[first:]):
-        return _ONE_COLUMN if is_declared else None
+        # "Word problems, grade 3" is a title.
+        return delimiter if is_declared or known > 1 or (is_even and f"{delimiter} " not in lines[position]) else None
+    is_list = all(line.rstrip('"\n ').endswith(("?", "？", ".", "。")) for line in lines[first:]) and (
+        known or first < len(lines)
+    )
+    if is_list or (known and lines[position].strip().lower() in ("text", "question", "problem")):
+        return _ONE_COLUMN if is_declared or (known and lines[0].strip().lower() == "text") else None
     delimiter = _sniffed("".join(lines[first:]))
     if is_declared:
-        return delimiter or ("\t" if suffix == ".tsv" else ",")
-    has_names = any(
-        names.role_of(word) in ("name", "answer")
-        for row in words[: first + 1]
-        for word in row[: len(row) * (len(row) > 1)]
-    )
-    return delimiter if has_names else None
+        return delimiter or (_ONE_COLUMN if known else "\t" if suffix == ".tsv" else ",")
+    is_named = any(names.role_of(word) in ("name", "answer") for row in top if len(row) > 1 for word in row)
+    return delimiter if is_named else None
 
 
 def _sniffed(text: str) -> str | None:

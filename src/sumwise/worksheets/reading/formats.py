@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from sumwise.errors import SumwiseError
-from sumwise.worksheets.reading import decoding, delimited, nested, prose, table, workbook
+from sumwise.worksheets.reading import decoding, delimited, gift, nested, prose, table, workbook
 from sumwise.worksheets.reading.records import Found
 
 # A text file's format and layout are told from this many lines.
@@ -49,7 +49,7 @@ _BY_STREAM = {
 }
 _CONTROL = re.compile(rb"[\x01-\x06\x0e-\x19]")
 # Each is a module here, imported only for a file of its kind.
-_WORKBOOKS, _DOCUMENTS = ("xlsx",), ()
+_WORKBOOKS, _DOCUMENTS = ("xlsx", "xls", "ods"), ("docx", "pdf")
 
 
 def reader_of(file: IO[bytes], name: str) -> Callable[[], Iterator[Found]]:
@@ -122,6 +122,8 @@ def _in_text(file: IO[bytes], name: str) -> Iterator[Found]:
         return nested.xml_records(decoding.whole_text(lines, name), name)
     if nested.is_json(sample, suffix):
         return nested.json_records(sample, lines, name)
+    if gift.is_gift(sample, suffix):
+        return gift.records(lines)
     if "".join(sample).strip() and (delimiter := delimited.find_delimiter(sample, suffix)):
         if found := table.records(delimited.grid(lines, delimiter)):
             return found

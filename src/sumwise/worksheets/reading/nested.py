@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from sumwise.errors import SumwiseError
 from sumwise.worksheets.reading.decoding import whole_text
 from sumwise.worksheets.reading.names import is_header
-from sumwise.worksheets.reading.records import UNREAD, Record
+from sumwise.worksheets.reading.records import UNREAD, Found, Record, Skipped, quoted
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"|$)|\s*\[\s*"')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -28,7 +28,7 @@ def is_xml(sample: list[str], suffix: str) -> bool:
     return suffix == ".xml" or "".join(sample[:5]).lstrip().startswith(("<?xml", "<Machine-Reading"))
 
 
-def json_records(sample: list[str], lines: Iterable[str], name: str) -> Iterator[Record]:
+def json_records(sample: list[str], lines: Iterable[str], name: str) -> Iterator[Found]:
     filled = [line.strip() for line in sample if line.strip()]
     opens_a_block = filled and (filled[0].startswith("[") or filled[0].endswith(("{", "[")))
     if len(filled) > 1 and not opens_a_block and any(isinstance(_line_value(line), dict) for line in filled[:10]):
@@ -38,14 +38,16 @@ def json_records(sample: list[str], lines: Iterable[str], name: str) -> Iterator
 
 def _line_value(line: str) -> Any:
     try:
-        return _DECODER.decode(line.strip().removesuffix(","))
+        return _DECODER.decode(re.sub(r",\s*\}$", "}", line.strip().removesuffix(",")))
     except _UNREADABLE as error:
         return error
 
 
-def _one_a_line(lines: Iterable[str]) -> Iterator[Record]:
+def _one_a_line(lines: Iterable[str]) -> Iterator[Found]:
     for number, line in enumerate(lines, 1):
-        if line.strip():
+        if line.lstrip().startswith(("//", "#")):
+            yield Skipped(f"line {number} ({quoted(line)})")
+        elif line.strip():
             record = _record(number, _line_value(line))
             yield record._replace(cells={UNREAD: line.strip()}) if record.fault else record
 

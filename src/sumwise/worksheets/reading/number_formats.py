@@ -13,6 +13,9 @@ from sumwise.worksheets.reading.records import Formatted
 _TOKEN = re.compile(
     r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([_*].|\[(?![hms]+\])[^\]]*\])|(general|am/pm|.)', re.IGNORECASE
 )
+# Chinese Excel's built-in formats by number, which a file does not spell out.
+CHINESE_FORMATS = dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd")
+CHINESE_FORMATS |= dict.fromkeys([32, 33, 34, 35, 55, 56], "h:mm")
 _EXCEL_EPOCH = datetime.datetime(1899, 12, 30)
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 _NOT_A_DATE = "a spreadsheet may have made it from a fraction; format the cell as text and type it again"

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from sumwise.worksheets.reading import cues
-from sumwise.worksheets.reading.passages import Line, Passage, Style, passages, style_of
+from sumwise.worksheets.reading.gathering import Line, passages
+from sumwise.worksheets.reading.joining import Style, style_of
+from sumwise.worksheets.reading.passage import Passage
 from sumwise.worksheets.reading.records import Found, KeyItem, Record, Skipped, Table, quoted
 
 _PROSE = Table(is_prose=True)
@@ -23,13 +25,13 @@ def records(sample: Sequence[Line], lines: Iterable[Line], *, is_document: bool 
     style = style_of(sample, is_document=is_document)
     story: Passage | None = None
     seen = set[tuple[str, str]]()
-    has_begun, has_problems = False, any(isinstance(line, str) and cues.is_problem(line) for line in sample)
+    count, has_problems = 0, any(isinstance(line, str) and cues.is_problem(line) for line in sample)
     for passage in passages(lines, style):
         if not isinstance(passage, Passage):
             yield passage
             continue
         text = _AROUND_A_PROBLEM.sub("", passage.text).strip()
-        if not _gives_a_row(passage, text, style, may_be_title=has_problems and not has_begun):
+        if not _gives_a_row(passage, text, style, may_be_title=has_problems and not count):
             yield Skipped(quoted(passage.text) if is_document else f"line {passage.line} ({quoted(passage.text)})")
             story = passage if _tells_a_story(text) else None
             continue
@@ -38,14 +40,19 @@ def records(sample: Sequence[Line], lines: Iterable[Line], *, is_document: bool 
             text = f"{story.text} {text}"
         else:
             story = None
-        has_begun, exercise = True, passage.label and passage.label.name
+        count, exercise = count + 1, passage.label and passage.label.name
         # A key may set each problem out again, with its answer.
         if exercise and passage.follows_key and (exercise, text) in seen:
             yield KeyItem(exercise, next(filter(None, passage.answers.values()), ""))
             continue
         if exercise and len(seen) < _REMEMBERED:
             seen.add((exercise, text))
-        yield Record(exercise or str(passage.line), {"text": text, **passage.answers}, _PROSE, exercise=exercise)
+        yield Record(
+            exercise or str(count if is_document else passage.line),
+            {"text": text, **passage.answers},
+            _PROSE,
+            exercise=exercise,
+        )
 
 
 def _gives_a_row(passage: Passage, text: str, style: Style, *, may_be_title: bool) -> bool:

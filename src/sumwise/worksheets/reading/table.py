@@ -92,15 +92,19 @@ def _unnamed_header(rows: Sequence[Row], column: int) -> int | None:
     candidates = [
         (sum(map(names.is_known, row.texts)), row.width, position)
         for position, row in enumerate(rows[:first])
-        if (row.width > 1 or any(map(names.role_of, row.texts)))
-        and not any(re.search("[:：]|__", text) or len(text) > 60 for text in row.texts)
-        and (
-            any(map(names.role_of, row.texts))
-            or not all(map(cues.is_answer, filter(None, row.texts[column + 1 :])))
-            or row.width > 3
-        )
+        if _may_be_a_header(row, column)
     ]
     return max(candidates)[2] if candidates else None
+
+
+def _may_be_a_header(row: Row, column: int) -> bool:
+    """Rather than a title, a name line or details such as "Week 3, Class 4B"."""
+    if any(re.search("[:：]|__", text) or len(text) > 60 for text in row.texts):
+        return False
+    beside = filter(None, row.texts[column + 1 :])
+    return (
+        any(map(names.role_of, row.texts)) or row.width > 3 or (row.width > 1 and not all(map(cues.is_answer, beside)))
+    )
 
 
 def _guessed_names(rows: Sequence[Row], column: int, like: Sequence[str]) -> list[str]:

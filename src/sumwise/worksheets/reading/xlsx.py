@@ -11,15 +11,11 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from sumwise.worksheets.reading import decoding
 from sumwise.worksheets.reading.grid import MAX_COLUMNS
-from sumwise.worksheets.reading.number_formats import as_shown, date_cell, error_cell
+from sumwise.worksheets.reading.number_formats import CHINESE_FORMATS, as_shown, date_cell, error_cell
 from sumwise.worksheets.reading.records import Formatted
 from sumwise.worksheets.reading.workbook import Tab
 
 _UNCALCULATED = Formatted("=…", None, doubt="the cell's formula has no saved value; open the workbook and save it")
-# Built-in formats of Chinese Excel, which openpyxl does not list.
-_CHINESE_FORMATS = dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd") | dict.fromkeys(
-    [32, 33, 34, 35, 55, 56], "h:mm"
-)
 
 
 class _Parser(WorkSheetParser):
@@ -70,7 +66,7 @@ def _value(cell: dict[str, Any], sheet: Any) -> Any:
         return value
     if kind == "n":
         styled = ReadOnlyCell(sheet, **cell)
-        number_format = _CHINESE_FORMATS.get(styled.style_array.numFmtId) or styled.number_format
+        number_format = CHINESE_FORMATS.get(styled.style_array.numFmtId) or styled.number_format
         return as_shown(value, number_format, sheet.parent.epoch)
     if kind == "d":
         return date_cell(str(value), str(value))
