@@ -21,6 +21,8 @@ _GARBLED = {
     "cp1252": re.compile(r"[¡¨][¡-ÿ]|£[¡-¬¿]|¢ã"),
 }
 _SAMPLE_BYTES = 2**18
+# Byte-order marks, padding, the end-of-file mark of DOS, and a terminal's colours.
+_UNSEEN = re.compile(r"[\ufeff\0\x1a]|\x1b\[[\d;]{0,20}m")
 _CODE_FENCE = re.compile(r"\s*```\w*\s*")
 # Composing takes time in the square of a run of accents, so a line is composed in stretches.
 _STRETCH = re.compile(r".{1,500}[\u0300-\u036f]{0,30}")
@@ -76,7 +78,7 @@ def lines_of(file: IO[bytes], name: str) -> Iterator[str]:
         while line := reader.readline(MAX_BYTES + 1):
             if len(line) > MAX_BYTES:
                 raise too_large(name)
-            line = line.replace("\ufeff", "").replace("\0", "").rstrip("\x1a")
+            line = _UNSEEN.sub("", line)
             yield "\n" if _CODE_FENCE.fullmatch(line) else composed(line)
     except UnicodeError:
         raise unreadable from None

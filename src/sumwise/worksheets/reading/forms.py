@@ -76,6 +76,8 @@ def _by_problem(grid: Grid, above: Sequence[Row], header: Row, rows: Iterable[Ro
             or re.fullmatch(r"(?i)points( possible)?|max(imum)? \w{4,}|分值|满分", label)
         ):
             yield grid.skipping(row)
+        elif not name and not any(cues.is_answer(row.text_at(place)) for place in places):
+            yield grid.skipping(row)
         else:
             pupils.append((name or f"row {row.number}", row))
     for place, text in enumerate(header.texts):

@@ -137,4 +137,4 @@ def describes_the_problem(name: str) -> bool:
 def owner_of(name: str) -> str:
     """Amy, of "Amy's answer"."""
     found = _OWNER.fullmatch(name[:100])
-    return (found[1] or found[2]) if found else name
+    return " ".join(((found[1] or found[2]) if found else name).split())
