@@ -107,6 +107,7 @@ def test_a_list_of_options_may_count_from_0(tmp_path):
         ["", "总分（满分10分）", 8],
         ["Part 2: Adding 2-digit numbers", "", ""],
         ["", "Harder ones", ""],
+        ["", "Adding 2-digit and 3-digit numbers", ""],
         ["", "二、应用题（每题5分，共10分）", ""],
         ["", "Answer all 3 questions in 10 minutes.", ""],
         [3, "", ""],

@@ -124,6 +124,7 @@ def _pupils(
         for name, column in cells.items()
         if (roles[name] in (None, "option", "name") or name in owned)
         and name not in (*columns.options, *table.hidden)
+        and (name in table.names or not key)
         and names.plain_name(name) not in (*names.ID, *names.EQUATION)
     }
     texts = [text_of(record) for record in sample]

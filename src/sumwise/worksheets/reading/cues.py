@@ -11,6 +11,13 @@ HAN = re.compile(r"[\u4e00-\u9fff]")
 BLANK = re.compile(r"[_＿]{2,}|\.{4,}|…{2,}|(?:\. ){4,}\.?|[(（\[][\s_]*[)）\]]|[□☐]")
 SENTENCE_MARKS = (".", "?", "!", "。", "？", "！", '"', "”", ")", "）")
 
+# What brings in a problem that has no number.
+BONUS = re.compile(
+    r"""\W*(?:bonus|challenge|extension|extra(?:\ credit)?|附加题|思考题|挑战题|拓展题|选做题)
+        (?:\ (?:question|problem))?[\s*]*(?:[:：!】]|$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
 _NUMBER = re.compile(
     r"""\d+(?:[.,/]\d+)* | [¼-¾⅐-⅞] | [两二三四五六七八九十百千半]+
       | \b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]{3,5}teen|(?:twen|thir|for|fif|six|seven
@@ -36,8 +43,9 @@ _INSTRUCTION = re.compile(
       | [答考][题试]时间|注意事项|^(?:要求|说明|提示|温馨提示):""",
     re.VERBOSE,
 )
-_TO_THE_READER = re.compile(
-    r"\b(?:did|do) you (?:get|do|find|feel|score|think|enjoy)\b|\bthis (?:quiz|test)\b|你(?:做对|觉得)"
+_TO_THE_READER = re.compile(r"\b(?:did|do) you (?:get|do|find|feel|score|think|enjoy)\b|你(?:做对|觉得)")
+_A_SURVEY = re.compile(
+    r"\b(?:(?:was|find|rate) (?:this|the) (?:quiz|test)|on a scale (?:of|from) 1 (?:to|-) (?:5|10)\b)"
 )
 _HEADING = re.compile(
     r"""\W*(?:(?:part|section|unit|week|lesson|chapter|level|set|round|day|page|grade|year|class|quiz|test|homework)
@@ -87,7 +95,7 @@ def asks(text: str) -> bool:
 
 def is_instruction(text: str) -> bool:
     text = _folded(text)
-    if _TO_THE_READER.search(text) and count_numbers(text) < 2:
+    if _A_SURVEY.search(text) or (_TO_THE_READER.search(text) and count_numbers(text) < 2):
         return True
     has_a_sum = re.search(r"\d\s*[+×÷*=]", text) or (
         count_numbers(text) > 1

@@ -14,6 +14,7 @@ _ABOUT_AN_ANSWER = re.compile(
     r"^(?:points|feedback|score|分数|得分|反馈)\s*[-–:]|[\[(（](?:score|feedback|得分|分数|反馈)[\])）]$", re.IGNORECASE
 )
 _MOODLE = re.compile(r"(?i)(?:(question|问题|试题)|(response|回答|答题)|(right answer|正确答案)) ?(\d+)")
+_POINTS = re.compile(r"points( possible)?|max(imum)? (?:marks?|points|score)|分值|满分", re.IGNORECASE)
 _ACCOUNT = re.compile(r"e-?mail|user|login|(?:student|pupil).?(?:id|n)|学号|邮箱|昵称|提交[人者]", re.IGNORECASE)
 
 
@@ -68,15 +69,10 @@ def _by_problem(grid: Grid, above: Sequence[Row], header: Row, rows: Iterable[Ro
     for row in held:
         name = " ".join(filter(None, map(row.text_at, naming)))
         label = name or next((text for place, text in enumerate(row.texts) if text and place not in places), "")
+        is_nobody = not name and not any(cues.is_answer(row.text_at(place)) for place in places)
         if key is None and len(label) > 1 and names.role_of(label) in ("key", "answer"):
             key = row
-        elif (
-            row.unread
-            or cues.is_total(label)
-            or re.fullmatch(r"(?i)points( possible)?|max(imum)? \w{4,}|分值|满分", label)
-        ):
-            yield grid.skipping(row)
-        elif not name and not any(cues.is_answer(row.text_at(place)) for place in places):
+        elif is_nobody or cues.is_total(label) or _POINTS.fullmatch(label):
             yield grid.skipping(row)
         else:
             pupils.append((name or f"row {row.number}", row))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from sumwise.text.problem import MAX_CHARACTERS
 from sumwise.worksheets.reading import cues, keys
 from sumwise.worksheets.reading.joining import Style, goes_on, is_an_aside
 from sumwise.worksheets.reading.labels import Label, split_label
@@ -12,6 +13,8 @@ from sumwise.worksheets.reading.records import Found, KeyItem, Record, Skipped, 
 # A line of text, or what was read from a document's table at that point.
 Line = str | list[Found]
 
+# Several problems on one line, as text copied from a web page may have them.
+_NEXT_EXERCISE = re.compile(r"(?<=[?？])\s*(?=\d{1,3}(?:[.)] |、)[^?？]{10,}[?？])")
 _SHORT_LINE = 20
 _LONGEST_IN_A_KEY = 50
 
@@ -19,7 +22,11 @@ _LONGEST_IN_A_KEY = 50
 def passages(lines: Iterable[Line], style: Style) -> Iterator[Passage | Found]:
     reader = _Reader(style)
     for number, line in enumerate(lines, 1):
-        yield from reader.read(number, line.strip()) if isinstance(line, str) else reader.pass_on(line)
+        if not isinstance(line, str):
+            yield from reader.pass_on(line)
+            continue
+        for piece in _NEXT_EXERCISE.split(line) if style.is_numbered and len(line) < 10 * MAX_CHARACTERS else [line]:
+            yield from reader.read(number, piece.strip())
     yield from reader.finish()
 
 

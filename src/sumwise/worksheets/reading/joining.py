@@ -63,7 +63,7 @@ def goes_on(current: Passage, line: str, label: Label | None, style: Style, *, a
         return _is_within(current, label, is_wrapped=is_wrapped)
     if current.answers or (not current.label and cues.is_furniture(current.text)) or _WORKING.match(line):
         return False
-    if cues.is_furniture(line) and not (is_wrapped and line[0].islower()):
+    if (cues.is_furniture(line) or cues.BONUS.match(line)) and not (is_wrapped and line[0].islower()):
         return False
     if not current.label and not current.asks and (style.is_numbered or style.is_document):
         return _begins_a_problem(current, line, after_gap=after_gap)

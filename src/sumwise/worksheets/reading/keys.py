@@ -28,6 +28,7 @@ _NEXT_ITEM = re.compile(
     r"(?<=[\s,;。|])(?=(?:q|第)?\(?\d{1,3}题?(?:[.)、:]|-[A-H]))|(?<=[^\x00-\x7f])(?=\d{1,3}、)|(?=[②-⑳])",
     re.IGNORECASE,
 )
+_PART = re.compile(r"^(?:[一二三四五六七八九十]、|(?:Part|Section) \w+\s*[:.])\s*")
 _DASHED = re.compile(r"^(\d{1,3}) ?[-=] ?(?=[A-H]\b)|^(\d{1,3}) [-–=] (?=\S+(?: \D+)?$)")
 
 
@@ -41,12 +42,14 @@ def after_heading(line: str) -> str | None:
 def items_on(line: str, after: int) -> list[KeyItem]:
     """The numbered answers on a line of a key: "1. 11", or "1) 11, 2) 50, 3) 53"."""
     items: list[KeyItem] = []
-    last, spaced = after, False
+    last, spaced, style = after, False, None
+    line = _PART.sub("", line, count=1)
     for piece in _NEXT_ITEM.split(fold(line[:MAX_CHARACTERS]).strip("| ")):
         piece = _DASHED.sub(r"\1\2. ", piece)
         label = split_label(piece, after=None if spaced else last) or (None if items else split_label(piece, after=0))
         is_next = label and label.number and (not items or (label.number > last and items[-1].answer.strip()))
-        if label and is_next:
+        if label and is_next and style in (None, label.style):
+            style = label.style
             spaced = spaced or (not items and label.style == "0." and piece[len(label.name) + 1 :].startswith(" "))
             items.append(KeyItem(label.name, label.rest))
             last = label.number or last
@@ -65,10 +68,11 @@ def items_listed(line: str) -> list[KeyItem]:
 
 def item_without_a_mark(line: str, after: int) -> list[KeyItem]:
     """Within a key: "2 50", or "Bonus: 38"."""
-    found = re.fullmatch(
-        rf"(?i)(?:({after + 1})\s|(?:bonus|challenge|extension|附加题|思考题)\s*[:：])\s*(.{{1,40}})", line
-    )
-    return [KeyItem(found[1] or _UNNUMBERED, found[2])] if found and not cues.asks(found[2]) else []
+    start = re.match(rf"({after + 1})\s", line) or cues.BONUS.match(line)
+    answer = line[start.end() :].strip() if start else ""
+    if not start or not cues.is_answer(answer) or cues.asks(answer):
+        return []
+    return [KeyItem(start[1] if start.lastindex else _UNNUMBERED, answer)]
 
 
 def items_in(rows: Sequence[Row]) -> list[KeyItem]:

@@ -19,6 +19,7 @@ _LABEL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _TOUCHING = re.compile(r"(\d{1,4})\.(?=\d)")
+_BARE = re.compile(r"(\d{1,3}) (?=[A-Z][a-z ]|\d+ [a-z]{3})")
 # 3.1, 3.2...
 _IN_A_SECTION = re.compile(r"\d{1,2}\.\d{1,2}(?:[.)]\s+|\s+(?=[A-Z][a-z ]|[\u4e00-\u9fff]{4}))")
 
@@ -28,7 +29,7 @@ class Label(NamedTuple):
     # Alike for the labels of one list: "(0)", "0.", "a)".
     style: str
     rest: str
-    # Whether it could also be read as the start of a decimal.
+    # Whether it could also be read as a quantity, or the start of one.
     touches: bool = False
 
     @property
@@ -44,6 +45,8 @@ def split_label(line: str, *, after: int | None = None) -> Label | None:
     touching, section = _TOUCHING.match(start), _IN_A_SECTION.match(start)
     if touching and after is not None and int(touching[1]) == after + 1 and not (section and not after):
         return Label(touching[1], "0.", line[touching.end() :], touches=True)
+    if (bare := _BARE.match(start)) and after is not None and int(bare[1]) == after + 1:
+        return Label(bare[1], "0", line[bare.end() :], touches=True)
     if section:
         return Label(section[0].strip(" .)"), "0.0", line[section.end() :])
     if not (found := _LABEL.match(start)):

@@ -91,7 +91,7 @@ _ABOUT_THE_PROBLEM = re.compile(
           |lesson|week|term|day|date|time|timestamp|minute|min|second|sec|duration|option|choice|distractor|working|work
           |method|step|operation|operand|calculation|calculated|check|checked|total|sum|average|mean|median|mode|max
           |count|number|num|no|id|index|item|order|row|rank|attempt|tolerance|percent|percentage|status|version|set
-          |correct|wrong|value|estimate|price|cost|quantity|qty|amount|sumwise)s?\b
+          |correct|wrong|value|estimate|price|cost|quantity|qty|amount|bonus|extra|homework|target|goal)s?\b
       | % | 分[值数]|[得满总评]分|难度|[等年班星]级|知识点|考点|题型|类[型别]|单[元位]|备注|[说评][明语]
       | 解析|提示|页|章节|来源|课时
       | 周次|日期|时间|用时|选项|过程|步骤|[算列]式|[合总]计|平均|人数

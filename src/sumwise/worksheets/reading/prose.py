@@ -13,8 +13,7 @@ _PROSE = Table(is_prose=True)
 _REMEMBERED = 1000
 _MARKS = r"[(\[（]\s*\d{1,2}\s*(?:marks?|points?|pts?|分)\s*[)\]）]"
 _AROUND_A_PROBLEM = re.compile(
-    rf"""^\W*(?:bonus|challenge|extension|extra(?:\ credit)?|附加题|思考题|挑战题|拓展题|选做题)
-           (?:\ (?:question|problem))?[\s*]*[:：!]
+    rf"""^{cues.BONUS.pattern}
        | ^[-*•·▪●]\s | ^Q\s?[:：] | ^\s*{_MARKS}\s*[:：]? | (?<=[?？.。])\s*(?:{_MARKS}|\[\d\])\s*$""",
     re.VERBOSE | re.IGNORECASE,
 )

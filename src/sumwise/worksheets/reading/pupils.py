@@ -24,7 +24,8 @@ Column = Sequence[str]
 def find_pupils(columns: Mapping[str, Column], texts: Column, key: Column | None) -> list[str]:
     """A pupil's column often has the key's answer, another pupil's, or what two of the problem's numbers make."""
     candidates = {name: list(map(_gist, cells)) for name, cells in columns.items() if _may_be_answers(name, cells)}
-    varied = {name: cells for name, cells in candidates.items() if not _is_a_scale(cells)}
+    has_small_answers = bool(key) and _are_small(key or ())
+    varied = {name: cells for name, cells in candidates.items() if not _is_a_scale(cells, has_small_answers)}
     votes = [Counter(cells[row] for cells in varied.values()) for row in range(len(texts))]
     likely = [
         ({_gist(key[row])} if key and key[row] else _one_step_results(text))
@@ -54,7 +55,7 @@ def find_pupils(columns: Mapping[str, Column], texts: Column, key: Column | None
             for row, answer in enumerate(candidates[name])
             if answer
         ]
-        return name in varied and _is_a_name(name) and sum(near) >= len(near) / 2
+        return name in varied and _is_a_name(name) and (sum(near) >= len(near) / 2 or share_likely(name) > 0)
 
     return [name for name in candidates if name in sure or is_classmate(name)]
 
@@ -81,11 +82,15 @@ def _says_absent(cell: str) -> bool:
     return bool(re.fullmatch(r"[-–—/?]+|abs(?:ent)?|n/?a|缺[考席勤]|请假|未[交答做]", cell, re.IGNORECASE))
 
 
-def _is_a_scale(cells: Column) -> bool:
+def _is_a_scale(cells: Column, has_small_answers: bool) -> bool:
     """Such as marks, levels or row numbers."""
     written = [cell for cell in cells if cell]
-    is_small = all(cell in ("0", "1", "2", "3", "4", "5") for cell in written)
-    return len(written) > 1 and (is_small or len(set(written)) == 1 or (len(written) > 2 and is_numbering(written)))
+    is_regular = len(written) > 2 and (len(set(written)) == 1 or is_numbering(written))
+    return is_regular or (len(written) > 1 and _are_small(written) and not has_small_answers)
+
+
+def _are_small(cells: Column) -> bool:
+    return all(cell in ("", "0", "1", "2", "3", "4", "5") for cell in cells)
 
 
 def _is_a_name(name: str) -> bool:

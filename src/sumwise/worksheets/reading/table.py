@@ -238,9 +238,8 @@ def _is_no_problem(text: str, row: Row, table: Table) -> bool:
         return not cues.asks(text) or cues.is_furniture(text)
     is_alone = len(set(row.texts) - {""}) == 1
     has_other_columns = sum(map(bool, table.names)) > 1
-    return is_alone and (
-        cues.is_instruction(text) or (has_other_columns and cues.count_numbers(text) < 2 and not cues.asks(text))
-    )
+    is_heading = not cues.asks(text) and (cues.count_numbers(text) < 2 or text[-1].isalpha())
+    return is_alone and (cues.is_instruction(text) or (has_other_columns and is_heading))
 
 
 def _is_labelled(row: Row) -> bool:
