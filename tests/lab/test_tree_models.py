@@ -172,7 +172,7 @@ def test_presets_are_valid(architecture):
 
 
 def test_the_mawps_folds_test_each_problem_once(monkeypatch):
-    monkeypatch.setattr(public, "_read", lambda *_: [Row(str(n), "", "", str(n)) for n in range(2373)])
+    monkeypatch.setattr(public, "read_files", lambda *_: [Row(str(n), "", "", str(n)) for n in range(2373)])
     folds = [open_data(f"mawps-2373/{fold}") for fold in range(5)]
     tested = [row.id for fold in folds for row in fold.rows("test")]
     assert len(tested) == len(set(tested)) == 2373
