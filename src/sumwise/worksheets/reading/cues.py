@@ -9,11 +9,11 @@ from sumwise.text.problem import MAX_CHARACTERS
 HAN = re.compile(r"[\u4e00-\u9fff]")
 # Room left for writing in.
 BLANK = re.compile(r"[_＿]{2,}|\.{4,}|…{2,}|(?:\. ){4,}\.?|[(（\[][\s_]*[)）\]]|[□☐]")
-SENTENCE_MARKS = (".", "?", "!", "。", "？", "！", '"', "”", ")", "）")
+SENTENCE_MARKS = (".", "?", "!", "．", "。", "？", "！", '"', "”", ")", "）")
 
 # What brings in a problem that has no number.
 BONUS = re.compile(
-    r"""\W*(?:bonus|challenge|extension|extra(?:\ credit)?|附加题|思考题|挑战题|拓展题|选做题)
+    r"""\W*+(?:bonus|challenge|extension|extra(?:\ credit)?|附加题|思考题|挑战题|拓展题|选做题)
         (?:\ (?:question|problem))?[\s*]*(?:[:：!】]|$)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -33,7 +33,7 @@ _DIRECT = re.compile(
 _SUM = re.compile(r"(?=.*[\d)%]\s*[-+×x÷*/^]\s*[\d(]|.*[√²³])[\d\s.,()%$£€¼-¾⅐-⅞√²³×x÷*/^+-]+=?\s*")
 _OPEN_SUM = re.compile(r"\d\s*=\s*$")
 _INSTRUCTION = re.compile(
-    r"""^\W*(?:instructions?|directions?|reminder|remember|note|tip|hint|objective|learning\ \w+|l\.?o|walt|due)
+    r"""^\W*+(?:instructions?|directions?|reminder|remember|note|tip|hint|objective|learning\ \w+|l\.?o|walt|due)
         \b\s*[:,-]
       | \b(?:problems|questions|stories|exercises|sums|worksheet|calculators?)\b
       | \b(?:good\ luck|well\ done|(?:great|good)\ job)\b
@@ -43,7 +43,9 @@ _INSTRUCTION = re.compile(
       | [答考][题试]时间|注意事项|^(?:要求|说明|提示|温馨提示):""",
     re.VERBOSE,
 )
-_TO_THE_READER = re.compile(r"\b(?:did|do) you (?:get|do|find|feel|score|think|enjoy)\b|你(?:做对|觉得)")
+_TO_THE_READER = re.compile(
+    r"\b(?:did|do) you (?:get|do|find|feel|score|think|enjoy)\b|^i (?:got|scored) _|你(?:做对|觉得)"
+)
 _A_SURVEY = re.compile(
     r"\b(?:(?:was|find|rate) (?:this|the) (?:quiz|test)|on a scale (?:of|from) 1 (?:to|-) (?:5|10)\b)"
 )
@@ -55,7 +57,7 @@ _HEADING = re.compile(
     re.VERBOSE,
 )
 _FORM_LINE = re.compile(
-    r"""\W*(?:(?:(?:pupil|student|first|last|full|your|my|total)(?:'?s)?\ )?
+    r"""\W*+(?:(?:(?:pupil|student|first|last|full|your|my|total)(?:'?s)?\ )?
             (?:name|date|class|teacher|score|marks?|total|period|group|school|signature|time\ (?:allowed|taken))
         | 姓\s*名|班\s*级|学\s*[号校]|日\s*期|[得总评]\s*分|成\s*绩|用时|家长签[名字])\s*(?::|_|\.{3}|$).*
       | \W*(?:page\ )?\d{1,3}\ of\ \d{1,3}\W* | -\ ?\d{1,3}\ ?- | [(\[]\d+\ ?(?:marks?|points?|分)[)\]]
@@ -87,7 +89,7 @@ def asks(text: str) -> bool:
         return True
     if BLANK.search(text) and _NUMBER.search(text):
         # A gap to fill in, within a sentence or a sum.
-        return not _FORM_LINE.fullmatch(text) and ("=" in text or count_numbers(text) > 1)
+        return not _FORM_LINE.fullmatch(text) and ("=" in text or count_numbers(text) > 1 or text.endswith((".", "。")))
     if not re.search("[a-z]{3}", text):
         return bool(_SUM.fullmatch(text)) and not re.fullmatch(r"[\d/]+|[\d-]+|\d+ \d+/\d+", text)
     return bool(find_question(text, 0)[1])

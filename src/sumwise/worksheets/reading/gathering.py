@@ -53,8 +53,12 @@ class _Reader:
         yield from found
 
     def read(self, number: int, line: str) -> Iterator[Passage | Found]:
-        if not line or (RULE.fullmatch(line) and "?" not in line):
-            self._after_gap = True
+        if not line or RULE.fullmatch(line):
+            # Wrapping may leave a sentence's last marks on a line of their own.
+            if self._current and self._current.is_open and not self._after_gap and re.search(r"[?？。]|[^.]\.$", line):
+                self._current.add(line)
+            else:
+                self._after_gap = True
             return
         if (items := self._key_items(line)) is not None:
             yield from self.finish()
@@ -124,6 +128,8 @@ class _Reader:
             earlier = current.answers.get(column) if current.has_parts else ""
             current.answers[column] = "; ".join(filter(None, (earlier, answer))) or current.answers.get(column, "")
             return True
+        if found and not found[1]:
+            return True  # a blank that has strayed from its problem
         is_short = len(line) < _SHORT_LINE and not self._after_gap and not self._label(line)
         if current.answers.get("answer") == "" and is_short and cues.is_answer(line) and not cues.is_furniture(line):
             current.answers["answer"] = written(line)

@@ -12,7 +12,7 @@ from sumwise.worksheets.reading.passage import OPTION, Passage, answer_on
 
 _WORKING = re.compile(r"(?:work(?:ings?)?(?: out)?|number sentence|equation|列式|算式|解)\s*[:：]", re.IGNORECASE)
 # What may follow a question and still be part of it.
-_RIDER = re.compile(r"(?:give|write|round|express|leave|use|take|assume)\b.*|[(（].*[)）]\W?", re.IGNORECASE)
+_RIDER = re.compile(r"(?:give|write|round|express|leave|use|take|assume|answer in)\b.*|[(（].*[)）]\W?", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\b(?:he|she|they|them|it|his|her|their)\b|[他她它这]")
 _UNFINISHED = re.compile(
     r"(?:[:：,，]|\b(?:an?|the|to|of|and|with|for|in|on|has|than|gives))$|\d.*[,，.。]|[,，.。].*\d"
@@ -109,11 +109,11 @@ def _begins_a_problem(current: Passage, line: str, *, after_gap: bool) -> bool:
 def _follows_the_question(current: Passage, line: str) -> bool:
     """The rest of its sentence, a late fact, a further question, or how to give the answer."""
     if current.is_open and re.search(r"[^\W\d]{2}", current.last_line):
-        is_cut = _fills_its_line(current) or _UNFINISHED.search(current.last_line)
-        return line[0].islower() or not cues.is_problem(line) or bool(is_cut and current.label)
+        is_cut = current.label and (len(current.last_line.encode(errors="replace")) > 25 or not line[0].isupper())
+        return line[0].islower() or not cues.is_problem(line) or bool(is_cut)
     is_fact = cues.count_numbers(line) > 0 and cues.count_numbers(current.text) < 2 and not cues.asks(line)
     stands_alone = cues.count_numbers(line) > bool(_REFERS_BACK.search(line) or line.startswith(("If ", "如果")))
-    is_further = line.endswith(("?", "？")) and not stands_alone and bool(current.label)
+    is_further = cues.asks(line) and not stands_alone and bool(current.label)
     return ((is_fact and "=" not in line) or is_further or bool(_RIDER.fullmatch(line))) and not cues.is_instruction(
         line
     )
@@ -129,8 +129,10 @@ def _is_within(current: Passage, label: Label, *, is_wrapped: bool) -> bool:
     is_next = label.number == (current.label.number or 0) + 1
     if label.style == current.label.style or (is_next and current.asks and not current.has_parts and stands_alone):
         in_turn = is_next or label.number in (1, None)
-        return is_wrapped and not current.asks and (not in_turn or (cues.asks(label.rest) and not stands_alone))
-    if is_wrapped and not current.asks and has_facts:
+        if not in_turn:
+            return is_wrapped and (not current.asks or current.last_line[-1:].isalpha())
+        return is_wrapped and not current.asks and cues.asks(label.rest) and not stands_alone
+    if label.style == "0.0" or (is_wrapped and not current.asks and has_facts):
         return True
     is_lower = label.style in ("(0)", "①", "0)") or label.name.isalpha()
     return has_facts and is_lower and not (stands_alone and current.asks and not current.has_parts and label.number)

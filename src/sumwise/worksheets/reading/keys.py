@@ -17,7 +17,7 @@ KEY = "answer key"
 _UNNUMBERED = "to the bonus"
 
 _HEADING = re.compile(
-    r"""\W*(?:[^:?]{0,40}?[\s:(-])??
+    r"""\W*+(?:[^:?]{0,40}?[\s:(-])??
         (?:answer\s?(?:key|sheet)|answers|(?:teacher'?s?\ )?key|solutions|mark\ scheme
           |(?:参考|标准|正确)?答案(?:[与及和]解析)?)
         (?:\ (?:for|to)\ [^:]{0,30}|\s*\([^()\d]{0,30}\)|\s+-\s+[^\W\d][^:]{0,30})?

@@ -101,7 +101,7 @@ def _date_or_time(days: float, code: str, number_format: str, epoch: datetime.da
         text = str(epoch + datetime.timedelta(seconds=round(days * 86_400))).removesuffix(" 00:00:00")
     except OverflowError:
         return Formatted(str(days), days, doubt=f"the cell holds {days} as a date, which no calendar has")
-    return date_cell(text, days, number_format)
+    return date_cell(text, days + (epoch - _EXCEL_EPOCH).days, number_format)  # old Macs count from 1904
 
 
 def date_cell(text: str, value: Any, number_format: str = "General") -> Formatted:

@@ -8,7 +8,9 @@ from sumwise.worksheets.reading import cues
 from sumwise.worksheets.reading.labels import Label
 from sumwise.worksheets.reading.names import role_of
 
-_ANSWER_LINE = re.compile(r"[-*\s]*(?:([^\d:=：_?？]{1,25}?)[*\s]*(?:[:=：]|(?=__))|(ans)\.)[*\s]*(.*)", re.IGNORECASE)
+_ANSWER_LINE = re.compile(
+    r"[-*\s]*+(?:([^\d:=：_?？]{1,25}?)[*\s]*+(?:[:=：]|(?=__|\.{4}))|(ans)\.)[*\s]*(.*)", re.IGNORECASE
+)
 _COLUMNS = {"answer": "answer", "perhaps": "answer", "given": "pupil's answer", "key": "correct answer"}
 _AFTER_THE_QUESTION = re.compile(
     r"""(?<=[?？.。])\s*[(\[（]?(?:answer|ans|答案|答)\s*[:=：]\s*(.*?)[\]]?$
@@ -33,7 +35,8 @@ class Passage:
     answers: dict[str, str] = field(default_factory=dict)
 
     def add(self, line: str) -> None:
-        if (tail := _AFTER_THE_QUESTION.search(line[:MAX_CHARACTERS])) and not self.has_parts:
+        tail = _AFTER_THE_QUESTION.search(line) if len(line) <= MAX_CHARACTERS and not self.has_parts else None
+        if tail and cues.count_numbers(tail[2] or "") < 2:
             line, self.answers["answer"] = line[: tail.start()], written(tail[tail.lastindex or 0], tail[0])
         is_unspaced = not self.text or (not self.text[-1].isascii() and cues.HAN.search(self.text[-2:] + line[:1]))
         self.text += line if (is_unspaced and not OPTION.match(line)) or not self.text else f" {line}"
@@ -47,7 +50,8 @@ class Passage:
 
 def written(answer: str, whole: str = "") -> str:
     """Nothing, for a blank that was left empty, even if a unit or a sentence stands around it."""
-    if len(cues.BLANK.findall(answer)) == 1 and not re.search(r"\d|^\W*[A-H]\W*$", answer.replace("_", " ")):
+    is_filled = re.search(r"\d ?[_.]{2}|[_.]{2} ?\d|^[\W_]*[A-H][\W_]*$", answer)
+    if len(cues.BLANK.findall(answer)) == 1 and not is_filled:
         return ""
     answer = " ".join(cues.BLANK.sub(" ", answer).replace("_", " ").split()).strip("*")
     if re.match(r"\s*[(（]", whole):
