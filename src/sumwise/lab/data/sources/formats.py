@@ -1,6 +1,5 @@
 """Readers for the public data sets. Each maps one layout's fields to rows."""
 
-import ast
 import csv
 import json
 import re
@@ -11,17 +10,17 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from sumwise.expr import PI, Const, Expr, Op, Ref
+from sumwise.expr import PI, Const, Ref
 from sumwise.expr.tree import map_leaves
 from sumwise.lab.data.rows import Row
 from sumwise.lab.data.sources.labels import parse_answer, try_equation, value_of
+from sumwise.lab.data.sources.programs import returned_formula
 from sumwise.lab.data.splits.cuts import story_of
 
 _FINAL_ANSWER = re.compile(r"The final answer is(.*)\Z", re.DOTALL)
 # A plus as a sign, and a last factor that only says how to write the result.
 _APE210K_IDLE = re.compile(r"(?<=[=*/(])\+|\*100%$")
 _MATH23K_PI = Const(Fraction("3.1416"))
-_PYTHON_OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 
 
 def read_records(path: Path) -> list[Any]:
@@ -123,7 +122,7 @@ def mathwell(path: Path, source: str) -> Iterator[Row]:
         answer = parse_answer(record["answer"])
         if _passed_review(record) and answer is not None:
             text = record["question"]
-            yield Row(f"{source}:{index}", text, source, story_of(text), answer, _python_formula(record["solution"]))
+            yield Row(f"{source}:{index}", text, source, story_of(text), answer, returned_formula(record["solution"]))
 
 
 def mathwell_unsolvable(path: Path, source: str) -> Iterator[Row]:
@@ -146,33 +145,3 @@ def edumath(path: Path, source: str) -> Iterator[Row]:
 
 def _passed_review(record: dict[str, str]) -> bool:
     return parse_answer(record["accuracy"]) == parse_answer(record["solvability"]) == 1
-
-
-def _python_formula(code: str) -> Expr | None:
-    """What a function of plain assignments returns. The code is parsed, never run."""
-    names: dict[str, Expr | None] = {}
-
-    def convert(node: ast.expr | None) -> Expr | None:
-        match node:
-            case ast.Constant(number) if type(number) in (int, float):
-                return Const(Fraction(str(number)))
-            case ast.Name(name):
-                return names.get(name)
-            case ast.BinOp(left, operator, right) if type(operator) in _PYTHON_OPERATORS:
-                first, second = convert(left), convert(right)
-                return first and second and Op(_PYTHON_OPERATORS[type(operator)], first, second)
-        return None
-
-    try:
-        functions = [node for node in ast.parse(code).body if isinstance(node, ast.FunctionDef)]
-    except SyntaxError:
-        return None
-    for statement in functions[0].body if functions else ():
-        match statement:
-            case ast.Assign([ast.Name(name)], value):
-                names[name] = convert(value)
-            case ast.Return(result):
-                return convert(result)
-            case _:
-                break
-    return None
