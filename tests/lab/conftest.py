@@ -5,6 +5,7 @@ import torch
 import toys
 from encoders import write_encoder
 
+from sumwise.lab.data.supplements import cache
 from sumwise.lab.training import run
 from sumwise.settings import overlay
 
@@ -17,6 +18,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "trained" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("trained"))
+
+
+@pytest.fixture
+def empty_row_cache(monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path / "rows")
 
 
 @pytest.fixture(scope="session")

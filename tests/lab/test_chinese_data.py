@@ -10,6 +10,7 @@ import pytest
 from sumwise.errors import UnusableRow
 from sumwise.expr import to_infix
 from sumwise.lab.data.catalog import holds_protected_rows, open_data
+from sumwise.lab.data.corpora import chinese as corpus
 from sumwise.lab.data.corpora.chinese import without_near_duplicates
 from sumwise.lab.data.corpora.incomplete import incomplete_rows
 from sumwise.lab.data.equations.examples import to_example
@@ -138,8 +139,11 @@ def test_benchmarks_have_their_published_sizes(public_data, name, sizes):
     assert [len(open_data(name).rows(split)) for split in ("train", "validation", "test")] == sizes
 
 
-def test_the_corpus_shares_nothing_with_the_suite_and_the_cuts_stay_put(public_data):
+def test_the_corpus_shares_nothing_with_the_suite_and_the_cuts_stay_put(public_data, empty_row_cache, monkeypatch):
+    # Of the supplements, two that are quick to check and hold many near-duplicates of the suite.
+    monkeypatch.setattr(corpus, "CHINESE_SUPPLEMENTS", [open_data("cm17k"), open_data("dqgf")])
     training, validation, test = map(open_data("chinese").rows, ("train", "validation", "test"))
+    assert {"cm17k", "dqgf"} <= {row.source for row in training}
     index = ChineseNearDuplicateIndex([row.text for row in validation + test])
     assert not [row.id for row in training if index.near_duplicates_of(row.text)]
     protected = ChineseNearDuplicateIndex([row.text for row in test])

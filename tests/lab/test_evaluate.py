@@ -45,6 +45,13 @@ def test_evaluate_warns_about_training_data(sumwise, trained, toy_file):
         ("mawps", "mawps", "mawps/1", "test", True),
         ("chinese", "math23k", "suite-zh/math23k", "test", False),
         ("chinese", "math23k", "math23k", "test", True),
+        ("english", "gsm8k", "gsm8k-aug", "all", True),
+        ("english", "gsm8k", "mathcamps", "all", False),
+        ("english", "tinygsm", "suite/gsm8k", "validation", False),
+        ("tinygsm", "tinygsm", "suite/gsm8k", "validation", True),
+        ("chinese", "ccf", "suite-zh/ape210k", "validation", False),
+        ("ccf", "ccf", "math23k", "test", True),
+        ("dqgf", "dqgf", "unbiasedmwp", "test", True),
     ],
 )
 def test_overlap_knows_which_sets_hold_which(trained_data, source, data, split, warns):

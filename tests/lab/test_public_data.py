@@ -17,9 +17,9 @@ from sumwise.expr import to_infix
 from sumwise.lab.data.catalog import KNOWN_SETS, open_data
 from sumwise.lab.data.corpora import english as corpus
 from sumwise.lab.data.corpora.english import protected_translations
-from sumwise.lab.data.corpora.suite import FROZEN_IDS
+from sumwise.lab.data.corpora.suite import FROZEN_IDS, frozen_ids
 from sumwise.lab.data.equations.examples import to_example
-from sumwise.lab.data.rows import DataSet
+from sumwise.lab.data.rows import DataSet, Row
 from sumwise.lab.data.sources import formats, gsm8k, mirror
 from sumwise.lab.data.sources.word_pairs import CATEGORY_FILE, PAIR_FILES
 
@@ -164,7 +164,14 @@ def test_the_corpus_shares_nothing_with_held_out_data(public_data, monkeypatch):
     # The project's own rows take most of the time, and cannot have a public row's story or id.
     for name in ("WRITTEN", "GENERATED"):
         monkeypatch.setattr(corpus, name, DataSet(name, {"all": list}))
+    # Checking the supplements takes a minute, so two rows stand for them: one retells a held-out story.
+    stories = [min(frozen_ids("gsm8k", "validation")), "new"]
+    added = [
+        Row(story, f"A yak called {story} knits 3 quilts of 9 patches apiece.", "added", story) for story in stories
+    ]
+    monkeypatch.setattr(corpus, "ENGLISH_SUPPLEMENTS", [DataSet("added", {"all": lambda: added})])
     training = open_data("english").rows("train")
+    assert [row for row in training if row.source == "added"] == added[1:]
     validation, test = map(open_data("suite").rows, ("validation", "test"))
     assert not {row.story for row in validation} & {row.story for row in test}
     assert not {row.story for row in training} & {row.story for row in validation + test}

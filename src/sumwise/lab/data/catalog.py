@@ -14,11 +14,12 @@ from sumwise.lab.data.sources.own import GENERATED, UNANSWERABLE, UNANSWERABLE_Z
 from sumwise.lab.data.sources.public import PUBLIC_SETS
 from sumwise.lab.data.sources.user_files import read_rows
 from sumwise.lab.data.split_folder import open_splits
+from sumwise.lab.data.supplements.sets import SUPPLEMENTS
 
 _SUITE_PARTS = [suite_set(f"suite/{source}", [source], f"The suite's part of {source}") for source in SOURCES]
 _OTHER_SETS = (WRITTEN, GENERATED, UNANSWERABLE, SUITE, *_SUITE_PARTS, ENGLISH)
 _CHINESE_SETS = (WRITTEN_ZH, UNANSWERABLE_ZH, SUITE_ZH, *SUITE_ZH_PARTS, CHINESE)
-KNOWN_SETS = PUBLIC_SETS | {data_set.name: data_set for data_set in (*_OTHER_SETS, *_CHINESE_SETS)}
+KNOWN_SETS = PUBLIC_SETS | SUPPLEMENTS | {data_set.name: data_set for data_set in (*_OTHER_SETS, *_CHINESE_SETS)}
 # Each Chinese benchmark's train split repeats some test problems, its own and the other's.
 _HOLDERS = (*SOURCES, "svamp", "svamp-1n", *chinese_suite.SOURCES, "unbiasedmwp-1n")
 # Folds and parts are left out of listings.
@@ -39,4 +40,4 @@ def open_data(name: str) -> DataSet:
 
 def holds_protected_rows(data: DataSet) -> bool:
     """Whether training on it would mean training on rows that a bundled model is scored on."""
-    return data.name in PUBLIC_SETS and data.name.partition("/")[0] in _HOLDERS
+    return data.name in SUPPLEMENTS or (data.name in PUBLIC_SETS and data.name.partition("/")[0] in _HOLDERS)

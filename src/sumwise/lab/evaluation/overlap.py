@@ -17,6 +17,12 @@ _ORIGINS = {
     "allarith": {"mawps"},
     "paramawps": {"mawps"},
     "gsm8k-steps": {"gsm8k"},
+    "gsm8k-aug": {"gsm8k"},
+    "tinygsm": {"gsm8k"},
+    "gsm8k-zh": {"gsm8k"},
+    "dqgf": {"unbiasedmwp", "unbiasedmwp-1n"},
+    "ccf": {"ccf", "math23k", "unbiasedmwp", "ape210k"},
+    "cm17k": {"cm17k", "hmwp", "unbiasedmwp"},
     "svamp": {"mawps", "asdiv-a"},
     "svamp-1n": {"mawps", "asdiv-a", "svamp"},
 }

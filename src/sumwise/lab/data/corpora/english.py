@@ -13,7 +13,14 @@ from sumwise.lab.data.sources.labels import parse_answer
 from sumwise.lab.data.sources.mirror import fetch
 from sumwise.lab.data.sources.own import GENERATED, UNANSWERABLE, WRITTEN
 from sumwise.lab.data.sources.public import ATHENA, PUBLIC_SETS
-from sumwise.lab.data.splits.near_duplicates import NearDuplicateIndex, clear_of, common_words, distinct
+from sumwise.lab.data.splits.near_duplicates import (
+    NearDuplicateIndex,
+    clear_of,
+    common_words,
+    distinct,
+    without_repeats,
+)
+from sumwise.lab.data.supplements.sets import ENGLISH_SUPPLEMENTS
 
 _MATH23K_TEST = "SCNU203/Math23k/math23k_test.json"
 _UNBIASED_TEST = f"{ATHENA}/umwp/test.csv"
@@ -46,7 +53,8 @@ def _training_rows() -> list[Row]:
     written = WRITTEN.rows("all")
     # Public rows lose facts too, or the model would look for gaps only in the style of our own.
     incomplete = incomplete_rows([*written[::3], *public[::5]])
-    rows = [*public, *written, *GENERATED.rows("all"), *UNANSWERABLE.rows("train"), *incomplete]
+    supplements = [row for data in ENGLISH_SUPPLEMENTS for row in data.rows("all")]
+    rows = [*public, *written, *GENERATED.rows("all"), *UNANSWERABLE.rows("train"), *incomplete, *supplements]
     translations = protected_translations()
     held_out = [
         *suite_rows(SOURCES, "validation"),
@@ -56,7 +64,8 @@ def _training_rows() -> list[Row]:
         *(row for row in rows if row.id in translations),
     ]
     # Only the public rows tell names from words: some written problems are all lower case.
-    kept = clear_of(held_out, rows, partial(NearDuplicateIndex, common=common_words(row.text for row in public)))
+    indexer = partial(NearDuplicateIndex, common=common_words(row.text for row in public))
+    kept = without_repeats(clear_of(held_out, rows, indexer), {data.name for data in ENGLISH_SUPPLEMENTS}, indexer)
     asking = (row for row in kept if row.source != "math23k-en" or row.text.endswith("?"))
     return distinct(asking, lambda text: re.sub(r"\.0\b|\W", "", text.lower()))
 
@@ -70,6 +79,7 @@ ENGLISH = DataSet(
     (
         *SUITE.files,
         *(file for source in (*_PUBLIC_SOURCES, "svamp") for file in PUBLIC_SETS[source].files),
+        *(file for data in ENGLISH_SUPPLEMENTS for file in data.files),
         _MATH23K_TEST,
         _UNBIASED_TEST,
     ),

@@ -24,11 +24,14 @@ def all_rows(source: str) -> list[Row]:
     return [row for data_set, split in _holders(source) for row in data_set.rows(split)]
 
 
+def frozen_ids(source: str, half: str) -> set[str]:
+    return {f"{source}:{key}" for key in json.loads(FROZEN_IDS.read_text("utf-8"))[source][half].split()}
+
+
 def suite_rows(sources: Sequence[str], half: str) -> list[Row]:
-    frozen = json.loads(FROZEN_IDS.read_text("utf-8"))
     rows = []
     for source in sources:
-        ids = {f"{source}:{key}" for key in frozen[source][half].split()}
+        ids = frozen_ids(source, half)
         found = [row for row in all_rows(source) if row.id in ids]
         if len(found) != len(ids):
             raise SumwiseError(f"The {source} files lack rows of the suite, so they are not the pinned ones.")

@@ -27,8 +27,12 @@ def _find(name: str) -> Path:
     )
 
 
+def written_files(name: str) -> list[Path]:
+    return sorted(_find(name).glob("*.jsonl"))
+
+
 def _written_rows(name: str) -> list[Row]:
-    return [row for path in sorted(_find(name).glob("*.jsonl")) for row in formats.written(path, name)]
+    return [row for path in written_files(name) for row in formats.written(path, name)]
 
 
 def _unanswerable_rows(split: str, name: str = "unanswerable") -> list[Row]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from sumwise.lab.data.splits.han import story_wording, wording
 
 _SIMILAR = 0.5
 _WORD = re.compile(r"[^\W\d]+|\d+(?:[.,/]\d+)*")
+_DECIMAL = re.compile(r"\d+(?:\.\d+)?")
 _PRONOUNS = dict.fromkeys(["he", "she", "him", "her", "his"], "he")
 
 
@@ -89,6 +90,20 @@ def distinct(rows: Iterable[Row], key: Callable[[str], str]) -> list[Row]:
     for row in rows:
         firsts.setdefault(key(row.text), row)
     return list(firsts.values())
+
+
+def without_repeats(rows: Sequence[Row], sources: Collection[str], indexer: Indexer) -> list[Row]:
+    """`rows` less those of `sources` that have an earlier near-duplicate with the same answer and largest number."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.answer, max(map(float, _DECIMAL.findall(row.text)), default=0)].append(row)
+    repeats = set()
+    for group in groups.values():
+        doubtful = [position for position, row in enumerate(group) if position and row.source in sources]
+        if doubtful:
+            index = indexer([row.text for row in group])
+            repeats |= {group[at].id for at in doubtful if min(index.near_duplicates_of(group[at].text)) < at}
+    return [row for row in rows if row.id not in repeats]
 
 
 def joined_stories(rows: Sequence[Row], indexer: Indexer) -> dict[str, str]:
