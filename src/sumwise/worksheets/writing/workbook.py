@@ -1,6 +1,8 @@
 """Results as XLSX."""
 
+import errno
 import io
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -22,6 +24,7 @@ _OVERFLOW = "Long cells"
 
 
 def write_xlsx(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes]) -> None:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
 
@@ -46,6 +49,10 @@ def write_xlsx(worksheet: Worksheet, results: Iterable[Result], file: IO[bytes])
                 rest.append([_text_cell(rest, text[start : start + _PIECE]) for start in range(0, len(text), _PIECE)])
         for written in book:
             written.close()
+    except SerialisationError as error:
+        # openpyxl writes through lxml, which names a failed write "IO_ENOSPC" and the like.
+        code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+        raise OSError(code, os.strerror(code)) from None
     finally:
         # After a failed write, openpyxl would try again as it is collected, and print a traceback.
         for written in book:
