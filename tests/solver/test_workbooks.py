@@ -98,3 +98,15 @@ def test_a_small_workbook_cannot_fill_the_memory(tmp_path):
         archive.writestr("xl/workbook.xml", b" " * (decoding.MAX_BYTES + 1))
     with pytest.raises(SumwiseError, match="once unpacked"):
         entries(tmp_path, "a.xlsx", packed.getvalue())
+
+
+def test_a_strict_open_xml_workbook_reads_as_any_other(tmp_path):
+    usual = as_xlsx(Sums=[["Question", "Answer"], [FIGS, (0.75, "0%")]])
+    with zipfile.ZipFile(io.BytesIO(usual)) as parts, zipfile.ZipFile(strict := io.BytesIO(), "w") as archive:
+        for name in parts.namelist():
+            part = parts.read(name)
+            for space in (b"spreadsheetml", b"officeDocument"):
+                part = part.replace(b"schemas.openxmlformats.org/%s/2006" % space, b"purl.oclc.org/ooxml/" + space)
+            archive.writestr(name, part)
+    (row,) = entries(tmp_path, "a.xlsx", strict.getvalue())
+    assert (row.text, row.answer.text) == (FIGS, "75%")

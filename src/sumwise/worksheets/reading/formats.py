@@ -102,8 +102,6 @@ def _in_archive(file: IO[bytes], name: str) -> str:
                 raise decoding.too_large(f"{name}, once unpacked,")
             members = set(archive.namelist())
             mimetype = archive.read("mimetype") if "mimetype" in members else b""
-            if "xl/workbook.xml" in members and b"purl.oclc.org/ooxml" in archive.read("xl/workbook.xml"):
-                return 'a "Strict Open XML" workbook'
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise SumwiseError(f"{name} is damaged or incomplete. Save or download it again.") from None
     kinds = chain(

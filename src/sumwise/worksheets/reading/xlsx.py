@@ -1,6 +1,9 @@
 """XLSX, through openpyxl."""
 
+import io
+import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -16,6 +19,7 @@ from sumwise.worksheets.reading.records import Formatted
 from sumwise.worksheets.reading.workbook import Tab
 
 _UNCALCULATED = Formatted("=…", None, doubt="the cell's formula has no saved value; open the workbook and save it")
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
 
 
 class _Parser(WorkSheetParser):
@@ -30,7 +34,7 @@ class _Parser(WorkSheetParser):
 
 def tabs(file: IO[bytes], name: str) -> Iterator[Tab]:
     with warnings.catch_warnings(action="ignore"):  # about features that it would drop in saving
-        book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        book = load_workbook(_in_usual_namespaces(file), read_only=True, data_only=True, keep_links=False)
         # Many tabs may share one part of the archive.
         if sum(book._archive.getinfo(sheet._worksheet_path).file_size for sheet in book) > decoding.MAX_BYTES:
             raise decoding.too_large(f"{name}, once unpacked,")
@@ -41,6 +45,17 @@ def tabs(file: IO[bytes], name: str) -> Iterator[Tab]:
                 _fill(tab, sheet)
             spent = tab.span
             yield tab
+
+
+def _in_usual_namespaces(file: IO[bytes]) -> IO[bytes]:
+    """Excel's "Strict Open XML" differs, for a reader of cells, only in namespaces that openpyxl does not know."""
+    with zipfile.ZipFile(file) as strict:
+        if not _STRICT.search(strict.read("xl/workbook.xml")):
+            return file
+        with zipfile.ZipFile(usual := io.BytesIO(), "w") as archive:
+            for name in strict.namelist():
+                archive.writestr(name, _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", strict.read(name)))
+    return usual
 
 
 def _fill(tab: Tab, sheet: Any) -> None:
