@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from sumwise.cli.options import JsonOption, ModelOption, OutOption
-from sumwise.cli.worksheet import only_file, run_file
 
 _DISAGREEMENT = 1
 
@@ -20,5 +19,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Check the given answers in a worksheet."""
+    from sumwise.cli.worksheet import only_file, run_file
+
     if run_file(only_file(files), model, out, as_json=as_json, checking=True).has_disagreement:
         raise typer.Exit(_DISAGREEMENT)

@@ -10,7 +10,6 @@ import typer
 
 from sumwise.atomic import check_writable
 from sumwise.errors import SumwiseError
-from sumwise.worksheets.reading import STANDARD_INPUT
 
 ModelOption = Annotated[
     str | None,
@@ -33,6 +32,8 @@ def check_output(out: Path, source: Path | None = None) -> None:
 
 
 def _is_same_file(out: Path, source: Path) -> bool:
+    from sumwise.worksheets.reading import STANDARD_INPUT
+
     with suppress(OSError, ValueError):
         return os.path.samestat(out.stat(), os.fstat(sys.stdin.fileno()) if source == STANDARD_INPUT else source.stat())
     return False

@@ -12,13 +12,10 @@ from sumwise.atomic import replacing
 from sumwise.cli.describe import describe
 from sumwise.cli.options import JsonOption, ModelOption, OutOption, check_output
 from sumwise.cli.terminal import show, warn
-from sumwise.cli.worksheet import only_file, run_file
 from sumwise.errors import SumwiseError
 from sumwise.loading import solver_named
 from sumwise.solving.solver import Explanation
 from sumwise.web.page import page_data, saved_page
-from sumwise.worksheets.reading import STANDARD_INPUT, read_text
-from sumwise.worksheets.reading.decoding import decoded
 
 _REFUSED = 1
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?")
@@ -48,15 +45,21 @@ def solve(
     if (file and explain) or (text and out):
         raise SumwiseError("--out goes with --file, and --explain with one problem.")
     if file:
+        from sumwise.cli.worksheet import only_file, run_file
+
         run_file(only_file(file), model, out, as_json=as_json, checking=False)
     else:
-        _solve_one(read_text(STANDARD_INPUT) if text == ["-"] else _as_typed(text or []), model, explain, as_json)
+        _solve_one(_as_typed(text or []), model, explain, as_json)
 
 
 def _as_typed(words: list[str]) -> str:
     """Bytes that the locale could not decode are read as a file's would be."""
     text = " ".join(words)
-    return decoded(os.fsencode(text)) if _UNDECODED.search(text) else text
+    if text != "-" and not _UNDECODED.search(text):
+        return text
+    from sumwise.worksheets.reading import STANDARD_INPUT, decoding, read_text
+
+    return read_text(STANDARD_INPUT) if text == "-" else decoding.decoded(os.fsencode(text))
 
 
 def _solve_one(text: str, model: str | None, explain: Path | None, as_json: bool) -> None:
