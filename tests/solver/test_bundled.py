@@ -101,3 +101,11 @@ def test_solves_without_the_train_extra():
 def test_training_without_its_extra_says_how_to_get_it(tmp_path):
     result = run_without_torch("train", "--data", "written", "--out", str(tmp_path))
     assert (result.returncode, 'pip install ".[train]"' in result.stderr) == (2, True)
+
+
+def test_an_explanation_runs_the_model_once(monkeypatch):
+    solver, text, calls = solver_for(ModelFolder.named("english")), next(iter(EVERYDAY)), []
+    alone, encode = solver.solve([text])[0], solver.model.encode
+    monkeypatch.setattr(solver.model, "encode", lambda *inputs: calls.append(inputs) or encode(*inputs))
+    attempt, picture = solver.explain(text)
+    assert (attempt.solution, len(calls), bool(picture["depths"])) == (alone, 1, True)

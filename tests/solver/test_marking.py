@@ -28,7 +28,8 @@ MARKS = {
         "1.5",
     ),
     ("A badge costs 40 cents. How much do 3 badges cost?", "n0 * n1"): (
-        "120|120¢|120c|$1.20|$1.2|1 dollar 20 cents|1 dollar and 20 cents|3 badges cost $1.20|$1.20 dollars",
+        "120|120¢|120c|$1.20|$1.2|1 dollar 20 cents|1 dollar 20"
+        "|3 x 40 = $1.20|1 dollar and 20 cents|3 badges cost $1.20|$1.20 dollars",
         "$120|$12|1.20 cents|$1.30|120 m",
         "1.20|£1.20",
     ),
@@ -77,7 +78,7 @@ MARKS = {
         "|36.0|+36|36!|about 36|36\u200e|3.6 × 10^1|Ans. 36 ✓",
         "35|13 eggs|4 + 9 = 13|-36|minus 36|36k|3.6|36 dozen",
         "36 boxes|36 kg|36%|3600%|not 36|more than 36|at least 36|36+|36²|36 or more|4 x 9|4 + 9 = 36|36 fewer|≠36"
-        "|x != 36|36th|idk|36 × 2|√36|36 squared",
+        "|x != 36|36x|36 each|from 36|4 + 9 = 36 cups|36th|idk|36 × 2|√36|36 squared",
     ),
     ("Ivy has 9 figs and Bo has 4. How many more figs does Ivy have than Bo?", "n0 - n1"): (
         "5 more|5 more figs|Ivy has 5 more figs than Bo",
@@ -129,7 +130,7 @@ MARKS = {
     ("一支笔2.5元，买3支笔要多少钱？", "n0 * n1"): (
         "7.5元|7元5角|七块五|7块5毛|75角|¥7.5|七元五角|答：买3支笔要7.5元。|15/2元",
         "7元5分|7块05|7.5角|7.5米",
-        "",
+        "7.5个",
     ),
     ("书架上有8本书，又放上4本，现在一共有多少本书？", "n0 + n1"): (
         "12本|十二本|12个|一共12本|答：书架上现在一共有12本书。|8+4=12(本) 答:一共有12本。",
@@ -201,6 +202,27 @@ ROPE = "A rope is 80 cm long. Bo cuts off 30 cm. How long is the rest?"
 def test_with_a_key_the_solver_is_a_second_opinion(answer, key, probability, verdict, key_verdict):
     outcome = check(attempt_at(ROPE, "n0 - n1", probability), Written.typed(answer), Written(key))
     assert (outcome.verdict, outcome.key_verdict, outcome.key) == (verdict, key_verdict, key)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "answers"),
+    [
+        ("It was 4°C and rose by 3°C. How warm is it?", "7°C", {"7 degrees": "agrees", "7°F": "unsure"}),
+        (
+            "A film lasts 2 hours. How long do 3 last?",
+            "360",
+            {"360 minutes": "unsure", "6 h": "unsure", "5": "disagrees"},
+        ),
+        (
+            "去年收入30万元，今年多5万元，今年收入多少万元？",
+            "35万",
+            {"35": "agrees", "35万元": "agrees", "35元": "disagrees"},
+        ),
+    ],
+)
+def test_the_unit_of_a_key_that_the_solver_cannot_confirm(text, key, answers):
+    attempt = attempt_at(text, "n0 - n1", 0.2)
+    assert {answer: check(attempt, Written(answer), Written(key)).verdict for answer in answers} == answers
 
 
 def test_a_key_marks_a_problem_that_the_solver_refuses():

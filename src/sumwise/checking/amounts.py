@@ -12,7 +12,7 @@ from sumwise.text.chinese.numerals import NUMERALS
 from sumwise.text.english import quantities as english
 from sumwise.text.english.digits import SUPERSCRIPTS, Reading
 from sumwise.text.problem import Kind
-from sumwise.text.units import PERCENT, SIGN_BEFORE, Mention, Unit, named, read_unit, unit_beside
+from sumwise.text.units import PERCENT, SIGN_BEFORE, Mention, Unit, read_unit, unit_beside
 
 _HAN = re.compile(f"[{HAN}]")
 # Words that begin like a number.
@@ -28,6 +28,8 @@ _REMAINDER = re.compile(
     rf"""(?:{CLASSIFIER}|,)?\ ?(?:(?:with\ (?:a\ )?)?(?:remainder|rem|r)\.?(?:\ of)?|…+|[.。·]{{3,}}|,?余数?是?)\ ?""",
     re.VERBOSE,
 )
+# What two digits after a unit count, as in 1h30 and "3 dollars 50".
+_UNSPOKEN = {"h": Fraction(1, 60), **dict.fromkeys("$£€", Fraction(1, 100))}
 _NEXT_PART = re.compile(r",? ?(?:and |又|(零))?")
 
 
@@ -122,8 +124,8 @@ def _with_smaller_parts(text: str, amount: Amount, read: Reader) -> Amount:
 
 
 def _unspoken_unit(last: Unit, written: str, joint: re.Match[str]) -> tuple[Unit, ...]:
-    if last == named("h") and len(written) == 2 and written.isdecimal():
-        return (named("min"),)
+    if last.name in _UNSPOKEN and len(written) == 2 and written.isdecimal():
+        return (last.scaled(_UNSPOKEN[last.name]),)
     if last.name in ("元", "角", "m") and joint[0] in ("", "零") and re.fullmatch(rf"\d\d?|[{NUMERALS}]", written):
         return (last.scaled(Fraction(1, 10 ** len(joint[0] + written))),)
     return ()

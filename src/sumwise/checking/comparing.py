@@ -35,6 +35,8 @@ class Expected:
     remainder: Fraction | None = None
     # What the working divides by in its last step.
     divisor: Fraction | None = None
+    # For a key without a unit, whose `units` are only those that the story suggests.
+    is_unit_assumed: bool = False
 
 
 def compare(given: Given, expected: Expected, asked: Asked, bare_unit: Unit | None) -> Comparison:
@@ -42,7 +44,7 @@ def compare(given: Given, expected: Expected, asked: Asked, bare_unit: Unit | No
     amount = given.amount
     if amount.remainder is not None or expected.remainder is not None:
         return _with_remainders(given, expected, asked, bare_unit)
-    units = amount.units or _units_of_bare(given, bare_unit or next(iter(expected.units), None))
+    units = amount.units or units_of_bare(given, bare_unit or next(iter(expected.units), None))
     rates = [(one.size / other.size, one) for one, other in _alike(units, expected.units, asked)]
     if amount.units == (PERCENT,) and not asked.is_share and expected.units != (PERCENT,):
         rates = []  # 1200% is no way to count 12 pupils
@@ -56,12 +58,17 @@ def compare(given: Given, expected: Expected, asked: Asked, bare_unit: Unit | No
     comparison = _numbers(
         given, expected.value / rate, expected.places * (rate == 1), is_money="money" in unit.families
     )
+    if comparison == DIFFERENT and expected.is_unit_assumed and amount.value == expected.value:
+        return _OTHER_UNIT
     # Without its unit, 1.50 may be a right answer for 150 cents. So may 0.25 for 25%.
-    is_open = not (amount.units and expected.units) and (asked.unit is None or asked.is_share)
+    is_open = (expected.is_unit_assumed or not (amount.units and expected.units)) and (
+        asked.unit is None or asked.is_share
+    )
     return _CONVERTED if comparison == DIFFERENT and is_open and _may_convert(given, expected, asked) else comparison
 
 
-def _units_of_bare(given: Given, unit: Unit | None) -> tuple[Unit, ...]:
+def units_of_bare(given: Given, unit: Unit | None) -> tuple[Unit, ...]:
+    """6万 has been read as 60,000, so it is not counted in 万 again."""
     if unit and given.amount.is_scaled and unit.name[:1] in ("万", "亿"):
         return (unit.scaled(1 / named(unit.name[0]).size),)
     return (unit,) if unit else ()

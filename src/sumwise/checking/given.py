@@ -15,6 +15,7 @@ from sumwise.solving.attempt import Attempt
 from sumwise.text import Problem
 from sumwise.text.arithmetic import read_arithmetic
 from sumwise.text.asking import folded
+from sumwise.text.units import neighbours
 
 MAX_ANSWER_CHARACTERS = 300
 # Answers that a program wrote carry the error of binary floats.
@@ -134,8 +135,10 @@ def _end_of_fact(amount: Amount, text: str, problem: Problem | None) -> int | No
 
 
 def _gives(working: str, result: Amount) -> bool:
-    """False only if its last sum plainly comes to something else. A unit or a remainder may explain a difference."""
+    """False only if its last sum plainly comes to something else, in any neighbouring unit."""
     last = _LAST_SUM.search(working)
-    arithmetic = read_arithmetic(last[0], "en") if last and not result.units and result.remainder is None else None
+    arithmetic = read_arithmetic(last[0], "en") if last and result.remainder is None else None
     value = evaluate(arithmetic.expr, arithmetic.problem.values) if arithmetic else None
-    return not isinstance(value, Fraction) or abs(value - result.value) < 1
+    rates = {unit.size / other.size for unit in result.units for other in neighbours(unit)}
+    rates |= {Fraction(1), *(unit.size for unit in result.units if not unit.dimension)}
+    return not isinstance(value, Fraction) or any(abs(value - result.value * rate) < 1 for rate in rates)

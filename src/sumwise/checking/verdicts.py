@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal
 
-from sumwise.checking.comparing import SAME, Comparison, Expected, compare
+from sumwise.checking.comparing import SAME, Comparison, Expected, compare, units_of_bare
 from sumwise.checking.given import Given, Typed, Unreadable, Written, read_given
 from sumwise.checking.markup import plain_answer
 from sumwise.checking.slips import slips
@@ -15,7 +15,7 @@ from sumwise.solving.attempt import Attempt
 from sumwise.solving.solution import Solution, Step
 from sumwise.solving.solver import OpenSolver
 from sumwise.solving.steps import arranged, printed_quantities, write_out
-from sumwise.text.units import ONE, Unit
+from sumwise.text.units import TEMPERATURE_SCALES, Unit
 
 Verdict = Literal["agrees", "disagrees", "unsure", "no answer given"]
 
@@ -122,15 +122,22 @@ def _words(written: Written) -> str:
 def _expected_by_key(key: Given, attempt: Attempt) -> tuple[Expected, Unit | None]:
     """With the unit of a bare answer. The solver supplies what a key leaves unsaid, if they have the same answer."""
     amount, asked = key.amount, attempt.asked
-    unit, divisor = asked.unit or sole_unit(asked), None
-    if attempt.working and attempt.answer:
-        outcome = _with_working(attempt, attempt.working, key).outcome
-        if outcome == "same":
-            unit, divisor = attempt.answer.unit, _divisor(attempt.working, attempt)
-        elif outcome == "unclear" and not asked.unit and not amount.units:
-            unit = None  # the key may be in another unit than the problem
-    units = amount.units or ((ONE,) if amount.is_scaled and not (unit and unit.dimension) else (unit,) if unit else ())
-    return Expected(amount.value, units, amount.places, amount.remainder, divisor), unit
+    outcome = _with_working(attempt, attempt.working, key).outcome if attempt.working else None
+    if outcome == "same" and attempt.working and attempt.answer:
+        unit, divisor = attempt.answer.unit, _divisor(attempt.working, attempt)
+    else:
+        may_be_converted = outcome == "unclear" and not amount.units
+        unit, divisor = asked.unit or (None if may_be_converted else sole_unit(asked)), None
+    units = _meant(amount.units, unit) or units_of_bare(key, unit)
+    is_assumed = not (amount.units or asked.unit or outcome == "same")
+    return Expected(amount.value, units, amount.places, amount.remainder, divisor, is_assumed), unit
+
+
+def _meant(meanings: tuple[Unit, ...], wanted: Unit | None) -> tuple[Unit, ...]:
+    """A key's "degrees" are the problem's, and its °C are not also °F."""
+    if meanings and meanings[0].name in TEMPERATURE_SCALES:
+        return meanings[:1]
+    return tuple(unit for unit in meanings if wanted and unit.dimension == wanted.dimension) or meanings
 
 
 def _with_working(attempt: Attempt, working: Expr, given: Given) -> Comparison:

@@ -7,7 +7,7 @@ from sumwise.text.chinese.characters import fold_marks
 from sumwise.text.chinese.measures import CLASSIFIER
 from sumwise.text.folding import fold_case
 from sumwise.text.problem import Problem
-from sumwise.text.units import ONE, PERCENT, Dimension, Mention, Unit, named, read_unit, unit_beside
+from sumwise.text.units import ONE, PERCENT, TEMPERATURE_SCALES, Dimension, Mention, Unit, named, read_unit, unit_beside
 
 
 def _dimensions(names: str) -> frozenset[Dimension]:
@@ -84,7 +84,7 @@ def what_is_asked(problem: Problem) -> Asked:
     plain = {
         mention.units[0].dimension
         for mention in (*mentions, asking)
-        if mention and (len(mention.units) == 1 or mention.units[0].name in ("°c", "°f"))
+        if mention and (len(mention.units) == 1 or mention.units[0].name in TEMPERATURE_SCALES)
     }
 
     def meaning(mention: Mention | None) -> Unit:

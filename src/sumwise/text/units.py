@@ -55,6 +55,7 @@ class Unit:
 
 # That of a count, or of a bare number.
 ONE = Unit()
+TEMPERATURE_SCALES = ("°c", "°f")
 PERCENT = Unit(size=Fraction(1, 100), name="%")
 
 
